@@ -26,8 +26,8 @@ set_source_files_properties(src/calibration/linear_stage_simd.cpp PROPERTIES
   COMPILE_OPTIONS "-ffinite-math-only;-fno-signed-zeros")
 auricle_module(io
   PUBLIC auricle::mechanics auricle::calibration nlohmann_json::nlohmann_json
-  PRIVATE PkgConfig::matio PkgConfig::libzip PkgConfig::icu PkgConfig::tomlplusplus ZLIB::ZLIB
-          ${CSV_LIBRARY})
+  PRIVATE PkgConfig::freexl PkgConfig::hdf5 PkgConfig::icu PkgConfig::libzip PkgConfig::matio
+          PkgConfig::pugixml PkgConfig::tiff PkgConfig::tomlplusplus ZLIB::ZLIB ${CSV_LIBRARY})
 auricle_module(workflow PUBLIC auricle::io)
 include(cmake/vtk.cmake)
 
