@@ -11,6 +11,7 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 
 include(cmake/dependencies.cmake)
+include(cmake/embed.cmake)
 include(cmake/module.cmake)
 
 # One module for each folder of src/. A module may use only those above it.
