@@ -13,6 +13,8 @@ struct RunOptions {
   /// Allows a folder that is not empty, and replaces the run in it.
   bool force = false;
   std::uint64_t seed = 0;
+  /// Recorded in result.json, so that a caller can know a finished run as its own.
+  std::string fingerprint;
 };
 
 /// What every command gives back.

@@ -72,16 +72,22 @@ void RunFolder::add_input(const io::Path& path) {
   inputs_.push_back(path);
 }
 
-io::Json RunFolder::commit(const io::Json& details) {
-  const std::vector<std::string> files = entries_of(staging_);
-  io::Json result{{"format_version", kResultFormatVersion},
+io::Json RunFolder::shared_fields() const {
+  io::Json fields{{"format_version", kResultFormatVersion},
                   {"auricle_version", AURICLE_VERSION},
                   {"command", command_},
                   {"seed", options_.seed},
                   {"threads", thread_count()},
-                  {"seconds", stopwatch_.seconds()},
-                  {"inputs", checksums_},
-                  {"files", files}};
+                  {"inputs", checksums_}};
+  if (!options_.fingerprint.empty()) fields["fingerprint"] = options_.fingerprint;
+  return fields;
+}
+
+io::Json RunFolder::commit(const io::Json& details) {
+  const std::vector<std::string> files = entries_of(staging_);
+  io::Json result = shared_fields();
+  result["seconds"] = stopwatch_.seconds();
+  result["files"] = files;
   result.update(details);
   io::write_json(stage(kResultFile), result);
   if (fs::exists(options_.folder)) {

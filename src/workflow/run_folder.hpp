@@ -22,6 +22,11 @@ class RunFolder {
   void add_input(const io::Path& path);
   [[nodiscard]] const io::Json& checksums() const { return checksums_; }
 
+  /// The fields of result.json that are known before the run ends.
+  [[nodiscard]] io::Json shared_fields() const;
+
+  [[nodiscard]] const io::Path& path() const { return options_.folder; }
+
   /// Where to write the run's file or subfolder `name`.
   [[nodiscard]] io::Path stage(std::string_view name) const { return staging_ / name; }
 
