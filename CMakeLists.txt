@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(auricle VERSION 0.1.0 LANGUAGES C CXX)
 
 option(AURICLE_WITH_VTK "Read meshes through VTK" ON)
+option(AURICLE_PYTHON "Build the Python module, which needs nanobind" OFF)
 option(AURICLE_WERROR "Treat compiler warnings as errors" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -10,6 +11,8 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 
+find_package(CLI11 2.1 REQUIRED)
+include(GNUInstallDirs)
 include(cmake/dependencies.cmake)
 include(cmake/embed.cmake)
 include(cmake/module.cmake)
@@ -30,17 +33,26 @@ auricle_module(io
   PRIVATE PkgConfig::freexl PkgConfig::hdf5 PkgConfig::icu PkgConfig::libzip PkgConfig::matio
           PkgConfig::pugixml PkgConfig::tiff PkgConfig::tomlplusplus ZLIB::ZLIB ${CSV_LIBRARY})
 auricle_module(workflow PUBLIC auricle::io)
+auricle_module(cli PUBLIC auricle::workflow PRIVATE CLI11::CLI11)
+set_target_properties(auricle_cli PROPERTIES UNITY_BUILD ON)  # CLI11 is slow to compile: do it once.
 include(cmake/vtk.cmake)
 
-target_include_directories(auricle_core PUBLIC src)
+target_include_directories(auricle_core PUBLIC
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/auricle>)
+target_compile_features(auricle_core INTERFACE cxx_std_20)
 # Baseline, AVX2 and AVX-512 kernels are built; the SSE levels would add build time for few users.
 target_compile_definitions(auricle_core PUBLIC
   AURICLE_VERSION="${PROJECT_VERSION}" "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4)")
 
-file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.cpp)
-add_executable(auricle ${cli_sources})
-target_link_libraries(auricle PRIVATE auricle::workflow CLI11::CLI11)
-set_target_properties(auricle PROPERTIES UNITY_BUILD ON)  # CLI11 is slow to compile: do it once.
+file(GLOB examples CONFIGURE_DEPENDS examples/*.*)
+auricle_embed(auricle_workflow auricle::workflow::example_files ${examples})
+
+add_executable(auricle src/cli/main.cpp)
+target_link_libraries(auricle PRIVATE auricle::cli)
+if(AURICLE_PYTHON)
+  include(cmake/python.cmake)
+endif()
+include(cmake/install.cmake)
 
 add_subdirectory(bench)
 enable_testing()

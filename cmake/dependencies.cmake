@@ -1,4 +1,4 @@
-find_package(CLI11 2.1 REQUIRED)
+# What the library links. An installed copy reads this file too.
 find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 find_package(fmt 9 REQUIRED)
 find_package(hwy 1.0.3 REQUIRED)

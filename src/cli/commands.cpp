@@ -2,7 +2,6 @@
 
 #include <memory>
 
-#include "cli/terminal.hpp"
 #include "core/threads.hpp"
 
 namespace auricle::cli {
@@ -24,13 +23,14 @@ void set_job(CLI::App& command, std::function<workflow::Outcome(const Progress&)
       ->check(CLI::Range(1, 4096));
   command.add_flag("--quiet", shared->quiet, "Show no progress");
   command.add_flag("--json", shared->json, "Print the result as JSON");
-  command.callback([shared, job = std::move(job)] {
-    workflow::Outcome outcome;
-    with_threads(shared->threads, [&] {
-      Terminal terminal(shared->quiet);
-      outcome = job(terminal.progress());
-    });
-    fmt::print("{}", shared->json ? io::to_text(outcome.result) : outcome.summary);
+  CLI::App* root = &command;
+  while (root->get_parent() != nullptr) root = root->get_parent();
+  command.callback([&program = dynamic_cast<Program&>(*root), shared, job = std::move(job)] {
+    const Progress progress = shared->quiet
+                                  ? Progress{.stop_requested = program.progress.stop_requested}
+                                  : program.progress;
+    with_threads(shared->threads, [&] { program.outcome = job(progress); });
+    if (shared->json) program.outcome.summary = io::to_text(program.outcome.result);
   });
 }
 

@@ -8,6 +8,14 @@
 
 namespace auricle::cli {
 
+/// The root of the commands, which lends the chosen job its progress and keeps its outcome.
+struct Program : CLI::App {
+  Program() : CLI::App("Models of heart tissue from measurements", "auricle") {}
+
+  Progress progress;
+  workflow::Outcome outcome;
+};
+
 /// Adds -o, --force and --seed.
 void add_run_options(CLI::App& command, workflow::RunOptions& options);
 
@@ -20,5 +28,6 @@ void add_ep_simulate(CLI::App& ep);
 void add_ep_fit(CLI::App& ep);
 void add_ep_calibrate(CLI::App& ep);
 void add_ep_predict(CLI::App& ep);
+void add_example(CLI::App& app);
 
 }  // namespace auricle::cli

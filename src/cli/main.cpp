@@ -1,11 +1,23 @@
+#include <unistd.h>
+
 #include <algorithm>
+#include <atomic>
+#include <csignal>
 #include <cstdio>
 
-#include "cli/commands.hpp"
+#include "cli/program.hpp"
+#include "cli/terminal.hpp"
 
 namespace {
 
 enum ExitStatus { kFailed = 1, kBadInput = 2, kInterrupted = 130 };
+
+std::atomic<bool> stop_signalled = false;
+
+void request_stop(int signal) {
+  stop_signalled = true;
+  std::signal(signal, SIG_DFL);  // A second one ends the program at once.
+}
 
 int fail(ExitStatus status, std::string cause) {
   std::ranges::replace_if(cause, [](char c) { return c == '\n' || c == '\r'; }, ' ');
@@ -13,43 +25,24 @@ int fail(ExitStatus status, std::string cause) {
   return status;
 }
 
-/// "auricle ep fit", as far as the command line got.
-std::string command_reached(const CLI::App& app) {
-  const auto chosen = app.get_subcommands();
-  return app.get_name() + (chosen.empty() ? "" : " " + command_reached(*chosen.front()));
-}
-
-int run(int argc, char** argv) {
-  using namespace auricle::cli;
-  CLI::App app("Models of heart tissue from measurements", "auricle");
-  app.set_version_flag("--version", AURICLE_VERSION);
-  app.require_subcommand(1);
-  add_mech_commands(*app.add_subcommand("mech", "Hyperelastic laws")->require_subcommand(1));
-  CLI::App& ep = *app.add_subcommand("ep", "Electrophysiology")->require_subcommand(1);
-  add_ep_simulate(ep);
-  add_ep_fit(ep);
-  add_ep_calibrate(ep);
-  add_ep_predict(ep);
-  try {
-    app.parse(argc, argv);
-  } catch (const CLI::Success& request) {
-    return app.exit(request);
-  } catch (const CLI::ParseError& error) {
-    // A mistyped word is the cause of whatever then seems to be missing.
-    const auto unknown = app.remaining(true);
-    const std::string cause =
-        unknown.empty() ? error.what() : fmt::format("'{}' is not expected", unknown.front());
-    return fail(kBadInput, fmt::format("{}; see '{} --help'", cause, command_reached(app)));
-  }
-  return 0;
+std::string run(const std::vector<std::string>& words) {
+  auricle::cli::Terminal terminal([](std::string_view text) { fmt::print(stderr, "{}", text); },
+                                  isatty(STDERR_FILENO) != 0);
+  auricle::Progress progress = terminal.progress();
+  progress.stop_requested = [] { return stop_signalled.load(); };
+  std::signal(SIGINT, request_stop);
+  std::signal(SIGTERM, request_stop);
+  return auricle::cli::execute(words, progress).summary;
 }
 
 }  // namespace
 
 int main(int argc, char** argv) {
   try {
-    return run(argc, argv);
+    fmt::print("{}", run({argv + 1, argv + argc}));
   } catch (const auricle::InputError& error) {
+    return fail(kBadInput, error.what());
+  } catch (const auricle::cli::UsageError& error) {
     return fail(kBadInput, error.what());
   } catch (const auricle::Interrupted& error) {
     return fail(kInterrupted, error.what());

@@ -6,10 +6,13 @@
 
 namespace auricle::cli {
 
-/// Shows progress on standard error, and turns Ctrl-C and SIGTERM into a request to stop.
+/// Shows progress as text, with the time left.
 class Terminal {
  public:
-  explicit Terminal(bool quiet);
+  using Write = std::function<void(std::string_view text)>;
+
+  /// An interactive terminal has one line that is redrawn. A log gets a line now and then.
+  Terminal(Write write, bool interactive) : write_(std::move(write)), interactive_(interactive) {}
   Terminal(const Terminal&) = delete;
   Terminal& operator=(const Terminal&) = delete;
   ~Terminal() { clear_line(); }
@@ -26,7 +29,7 @@ class Terminal {
     Stopwatch stopwatch;
   };
 
-  bool quiet_;
+  Write write_;
   bool interactive_;
   bool line_shown_ = false;
   double last_done_ = 0;

@@ -7,3 +7,18 @@ def test_version(auricle):
 
 def test_an_unknown_command_is_named(auricle):
     assert "'mechanics' is not expected" in auricle.refuses("mechanics")
+
+
+def test_the_examples_come_with_the_program(auricle, examples, tmp_path):
+    auricle("example", "-o", tmp_path)
+    written = {path.name: path.read_bytes() for path in tmp_path.iterdir()}
+    assert written == {path.name: path.read_bytes() for path in examples.glob("*.*")}
+
+
+def test_an_edited_example_is_replaced_only_by_force(auricle, examples, tmp_path):
+    edited = tmp_path / "spiral.toml"
+    edited.write_text("mine")
+    assert "spiral.toml: this differs" in auricle.refuses("example", "-o", tmp_path)
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
+    auricle("example", "-o", tmp_path, "--force")
+    assert edited.read_bytes() == (examples / "spiral.toml").read_bytes()

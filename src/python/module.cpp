@@ -1,0 +1,145 @@
+// What the Python package needs of the library: to run a command, and to write files safely.
+
+#include <nanobind/nanobind.h>
+#include <nanobind/stl/filesystem.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/vector.h>
+
+#include <exception>
+
+#include "cli/program.hpp"
+#include "cli/terminal.hpp"
+#include "workflow/run_folder.hpp"
+
+namespace nb = nanobind;
+
+namespace auricle {
+namespace {
+
+/// Taking the GIL may wait 5 ms for another thread, so it is taken no more often than this.
+constexpr double kSecondsBetweenCalls = 0.1;
+
+/// Messages quote users' files, which need not be UTF-8.
+nb::object python_text(std::string_view text) {
+  return nb::steal(PyUnicode_DecodeUTF8(text.data(), std::ssize(text), "replace"));
+}
+
+/// Calls Python from work that runs without the GIL. An exception there, such as Ctrl-C's, becomes
+/// a request to stop, so that the work can save its checkpoint.
+class Callbacks {
+ public:
+  void call(const std::function<void()>& python) {
+    if (raised_) return;
+    const nb::gil_scoped_acquire gil;
+    try {
+      python();
+    } catch (const nb::python_error&) {
+      raised_ = std::current_exception();
+    }
+  }
+
+  void report(nb::handle watch, double done, std::string_view detail) {
+    if (since_reported_ && since_reported_->seconds() < kSecondsBetweenCalls) return;
+    call([&] { watch(done, python_text(detail)); });
+    since_reported_ = Stopwatch();
+  }
+
+  bool stop_requested() {
+    if (since_checked_.seconds() >= kSecondsBetweenCalls) {
+      call([] {
+        if (PyErr_CheckSignals() != 0) throw nb::python_error();
+      });
+      since_checked_ = {};
+    }
+    return raised_ != nullptr;
+  }
+
+  /// Throws what Python raised, if anything, with a note of how the work ended.
+  void rethrow(std::string_view note = {}) const {
+    try {
+      if (raised_) std::rethrow_exception(raised_);
+    } catch (const nb::python_error& error) {
+      if (!note.empty()) error.value().attr("add_note")(python_text(note));
+      throw;
+    }
+  }
+
+ private:
+  std::exception_ptr raised_;
+  std::optional<Stopwatch> since_reported_;
+  Stopwatch since_checked_;
+};
+
+nb::tuple execute(const std::vector<nb::bytes>& arguments, nb::handle write, bool interactive,
+                  nb::handle watch) {
+  std::vector<std::string> words;
+  words.reserve(arguments.size());
+  for (const nb::bytes& word : arguments) words.emplace_back(word.c_str(), word.size());
+  Callbacks python;
+  workflow::Outcome outcome;
+  try {
+    const nb::gil_scoped_release no_gil;
+    cli::Terminal terminal(
+        [&](std::string_view text) { python.call([&] { write(python_text(text)); }); },
+        interactive);
+    Progress progress = write.is_none() ? Progress{} : terminal.progress();
+    if (!watch.is_none()) {
+      progress.show = [&](double done, std::string_view text) { python.report(watch, done, text); };
+    }
+    progress.stop_requested = [&] { return python.stop_requested(); };
+    outcome = cli::execute(words, progress);
+  } catch (const std::exception& ending) {
+    python.rethrow(ending.what());
+    throw;
+  }
+  python.rethrow();
+  return nb::make_tuple(io::to_text(outcome.result), python_text(outcome.summary));
+}
+
+void save_run(const io::Path& folder, bool force, const std::string& result,
+              const std::vector<io::Path>& inputs, const nb::callable& fill) {
+  workflow::RunFolder run({.folder = folder, .force = force}, "");
+  for (const io::Path& input : inputs) run.add_input(input);
+  fill(run.stage(""));
+  run.commit(io::Json::parse(result));
+}
+
+void save_file(const io::Path& path, const std::vector<io::Path>& inputs, const nb::bytes& bytes) {
+  for (const io::Path& input : inputs) workflow::require_distinct(path, input);
+  io::write_file(path, {bytes.c_str(), bytes.size()});
+}
+
+void translate(const std::exception_ptr& thrown, void* /*payload*/) {
+  const auto raise = [](nb::handle type, const std::exception& error) {
+    PyErr_SetObject(type.ptr(), python_text(error.what()).ptr());
+  };
+  const auto input_error = [] {
+    return nb::getattr(nb::module_::import_("auricle"), "InputError");
+  };
+  try {
+    std::rethrow_exception(thrown);
+  } catch (const InputError& error) {
+    raise(input_error(), error);
+  } catch (const cli::UsageError& error) {
+    raise(input_error(), error);
+  } catch (const std::system_error& error) {
+    raise(PyExc_OSError, error);
+  } catch (const std::runtime_error& error) {
+    raise(PyExc_RuntimeError, error);
+  }
+}
+
+}  // namespace
+}  // namespace auricle
+
+NB_MODULE(_native, module) {
+  using namespace auricle;
+  nb::register_exception_translator(translate);
+  module.attr("version") = AURICLE_VERSION;
+  module.def("execute", execute, nb::arg(), nb::arg().none(), nb::arg(), nb::arg().none());
+  module.def("options_of", [](const std::vector<std::string>& command) {
+    return io::to_text(cli::options_of(command));
+  });
+  module.def("save_run", save_run);
+  module.def("save_file", save_file);
+}
