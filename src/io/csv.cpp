@@ -147,25 +147,6 @@ std::size_t Table::add_column(const std::string& name) {
   return header.cells.size() - 1;
 }
 
-std::string plain_name(std::string_view text) {
-  std::string name;
-  for (const char c : text) {
-    if (std::string_view(" _-()[]/").find(c) != std::string_view::npos) continue;
-    name += c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
-  }
-  return name;
-}
-
-std::string name_key(std::string_view name) {
-  if (name.ends_with('.')) name.remove_suffix(1);
-  UErrorCode status = U_ZERO_ERROR;
-  std::string key;
-  icu::Normalizer2::getNFKCCasefoldInstance(status)
-      ->normalize(icu::UnicodeString::fromUTF8(name), status)
-      .toUTF8String(key);
-  return key;
-}
-
 Table read_csv(const Path& path, std::string_view key) {
   Table table{.source = path.string()};
   const auto require_at_most = [&](std::size_t count, std::size_t most, std::string_view what) {

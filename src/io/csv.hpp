@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "io/files.hpp"
+#include "io/table/text.hpp"
 
 namespace auricle::io {
 
@@ -36,13 +36,6 @@ struct Table {
 inline constexpr std::size_t kMostTableBytes = 200'000'000;
 inline constexpr std::size_t kMostTableRows = 1'000'000;
 inline constexpr std::size_t kMostTableColumns = 100;
-
-/// The text in lower case, without spaces and punctuation: "P1 (kPa)" gives "p1kpa".
-[[nodiscard]] std::string plain_name(std::string_view text);
-
-/// The same for two spellings of a name that differ only in letter case, Unicode form or a full
-/// stop at the end.
-[[nodiscard]] std::string name_key(std::string_view name);
 
 /// Reads delimited text in any encoding. The header is the first row with a cell whose plain name
 /// is `key`. Rows above it, blank rows, # comments and repeats of it are passed over.

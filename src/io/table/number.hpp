@@ -1,0 +1,31 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+namespace auricle::io {
+
+/// The number that the whole text spells with this decimal mark, '.' or ','. It may be NaN or
+/// infinite. Text with the other mark spells none, so a thousands separator is never misread.
+[[nodiscard]] std::optional<double> parse_decimal(std::string_view text, char mark);
+
+/// Finds the decimal mark of the numbers among some cells.
+class MarkTally {
+ public:
+  /// Returns whether the cell is a number with either mark.
+  bool add(std::string_view cell);
+
+  /// The commoner one.
+  [[nodiscard]] char mark() const { return commas_ > points_ ? ',' : '.'; }
+  /// Whether every mark could as well separate thousands, as in 1,234.
+  [[nodiscard]] bool may_group_thousands() const {
+    return groups_ > 0 && groups_ == points_ + commas_;
+  }
+
+ private:
+  std::size_t points_ = 0;
+  std::size_t commas_ = 0;
+  std::size_t groups_ = 0;
+};
+
+}  // namespace auricle::io
