@@ -26,6 +26,7 @@ struct Calibration {
   bool converged = false;  ///< Failing to is a result, not an exception.
   Misfit misfit;           ///< Of each frame, as predicted before it corrects the simulation.
   Misfit free_misfit;      ///< With no corrections after a window's start.
+  Misfit held_out;         ///< For the caller to fill in, if it kept frames back.
   Eigen::MatrixXd covariance;
   Eigen::VectorXd discretisation_error;  ///< Its part in that.
   std::vector<Iteration> history;

@@ -56,6 +56,20 @@ void follow(const Rig& rig, const Course& course, const Course::Start& start,
   }
 }
 
+/// Visits `times`, each from the start of its own window.
+void follow_all(const Rig& rig, const Course& course, std::span<const double> times,
+                const Visitor& visit, const Progress& progress) {
+  auto end = times.end();
+  for (auto start = course.starts.rbegin(); start != course.starts.rend(); ++start) {
+    const auto begin = std::ranges::lower_bound(times, course.recording.times[start->frame]);
+    const auto visit_later = [&](std::size_t index, const State& state) {
+      visit(begin - times.begin() + index, state);
+    };
+    if (begin != end) follow(rig, course, *start, {begin, end}, visit_later, progress);
+    end = begin;
+  }
+}
+
 }  // namespace
 
 std::vector<std::vector<float>> predict(const simulation::Case& setup, const Course& course,
@@ -72,20 +86,34 @@ std::vector<std::vector<float>> predict(const simulation::Case& setup, const Cou
   for (double& time : wanted) time = std::max(time, frames.front());  // Rounding.
   const Rig rig(setup, course.recording, course.reach);
   const Weights sampling = rig.sampling(points);
-  std::vector values(variables, std::vector<float>(points.size() * times.size()));
-  auto end = wanted.end();
-  for (auto start = course.starts.rbegin(); start != course.starts.rend(); ++start) {
-    const auto begin = std::ranges::lower_bound(wanted, frames[start->frame]);
-    const auto keep = [&](std::size_t index, const State& state) {
-      const std::size_t frame = begin - wanted.begin() + index;
-      for (int v = 0; v < variables; ++v) {
-        std::ranges::copy(apply(sampling, state[v]), &values[v][frame * points.size()]);
-      }
-    };
-    if (begin != end) follow(rig, course, *start, {begin, end}, keep, progress);
-    end = begin;
-  }
+  std::vector<std::vector<float>> values(variables);
+  for (auto& variable : values) variable.resize(points.size() * times.size());
+  const auto keep = [&](std::size_t frame, const State& state) {
+    for (int v = 0; v < variables; ++v) {
+      std::ranges::copy(apply(sampling, state[v]), &values[v][frame * points.size()]);
+    }
+  };
+  follow_all(rig, course, wanted, keep, progress);
   return values;
+}
+
+Misfit held_out_misfit(const simulation::Case& setup, const Course& course,
+                       const pinn::Recording& whole, const Progress& progress) {
+  const Rig rig(setup, course.recording, course.reach);
+  double samples = 0;
+  double squares = 0;
+  const auto compare = [&](std::size_t frame, const State& state) {
+    if (std::ranges::binary_search(course.recording.times, whole.times[frame])) return;
+    const Vector predicted = apply(rig.to_sites, state[0]);
+    for (Eigen::Index site = 0; site < predicted.size(); ++site) {
+      const double error = predicted[site] - whole.values[whole.index(frame, site)];
+      if (std::isnan(error)) continue;
+      ++samples;
+      squares += error * error;
+    }
+  };
+  follow_all(rig, course, whole.times, compare, progress);
+  return {samples, std::sqrt(squares / samples)};
 }
 
 simulation::InitialState last_state(const simulation::Case& setup, const Course& course) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "calibration/misfit.hpp"
 #include "core/progress.hpp"
 #include "pinn/recording.hpp"
 #include "simulation/case.hpp"
@@ -26,6 +27,10 @@ struct Course {
                                                       std::span<const geometry::Point> points,
                                                       std::span<const double> times, int variables,
                                                       const Progress& progress = {});
+
+/// The misfit in those frames of `whole` that the course, which has the same sites, did not get.
+[[nodiscard]] Misfit held_out_misfit(const simulation::Case& setup, const Course& course,
+                                     const pinn::Recording& whole, const Progress& progress = {});
 
 /// At the last frame, on the solver's nodes.
 [[nodiscard]] simulation::InitialState last_state(const simulation::Case& setup,

@@ -27,9 +27,7 @@ State field_at(const HiddenState::Setting& setting, const pinn::Network& network
 }
 
 /// Tissue that beats on and on has no gate at rest, and its first guess is too rough for a margin.
-float gate_margin(const Task& task) {
-  return activations_per_site(task.problem.recording) < 2.4 ? kGateMargin : 0;
-}
+float gate_margin(const Task& task) { return task.beats < 2.4 ? kGateMargin : 0; }
 
 State with_roots(State state, float margin) {
   constexpr float kLeast = 1e-3F;  // A root of 0 would have no slope.

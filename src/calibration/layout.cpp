@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "calibration/shooting.hpp"
-#include "pinn/training/survey.hpp"
 #include "simulation/plan.hpp"
 
 namespace auricle::calibration {
@@ -17,7 +16,7 @@ constexpr double kBeatsInWindow = 1.6;
 
 std::vector<Frames> choose_windows(const Task& task) {
   const std::size_t intervals = task.problem.recording.times.size() - 1;
-  const auto wanted = std::lround(activations_per_site(task.problem.recording) / kBeatsInWindow);
+  const auto wanted = std::lround(task.beats / kBeatsInWindow);
   const std::size_t most = task.options.map_diffusion ? 1 : std::max<std::size_t>(intervals / 4, 1);
   const std::size_t count = std::clamp<std::size_t>(wanted, 1, most);
   std::vector<Frames> windows;

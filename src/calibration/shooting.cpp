@@ -85,27 +85,29 @@ std::vector<Vector> Shooting::run(const Estimate& estimate, float gain) {
 Change Shooting::change_along(const Direction& direction,
                               std::deque<simulation::Laplacian>& others) const {
   const cells::CellModel& model = dynamics_->model;
+  const auto index =
+      direction.parameter ? std::optional(task_.estimated[*direction.parameter]) : std::nullopt;
   Change change;
-  if (task_.options.map_diffusion) {
-    const Vector logs = HiddenState::log_map(basis_, direction.hidden)(rig_.site_of_node);
-    change.other = &others.emplace_back(dynamics_->laplacian);
-    std::get<simulation::Couplings>(others.back()).scale([&](std::size_t a, std::size_t b) {
-      return (logs[a] + logs[b]) / 2;
-    });
-  }
-  if (!direction.parameter) return change;
-  const std::size_t index = task_.estimated[*direction.parameter];
-  if (index == along_index(model)) {
-    change.own = 1;
-  } else if (index == across_index(model)) {
-    // A difference of two operators, because slanting fibres enter a grid's in no simple way.
-    constexpr double kScale = 1000;
+  // A difference of two operators, because slanting fibres enter a grid's in no simple way.
+  constexpr float kScale = 1000;
+  const bool is_across = index == across_index(model);
+  if (is_across) {
     simulation::Diffusion scaled = case_at(task_, basis_, at_).diffusion;
     scaled.base = {kScale * scaled.base.along, (kScale + 1) * scaled.base.across};
     change = {.own = -kScale, .other = &others.emplace_back(rig_.laplacian(scaled))};
-  } else {
+  } else if (index == along_index(model)) {
+    change.own = 1;
+  } else if (index) {
     change.parameters.resize(model.values.size());
-    change.parameters[index] = model.values[index];
+    change.parameters[*index] = model.values[*index];
+  }
+  if (task_.options.map_diffusion) {
+    const Vector logs = HiddenState::log_map(basis_, direction.hidden)(rig_.site_of_node);
+    if (!is_across) change.other = &others.emplace_back(dynamics_->laplacian);
+    std::get<simulation::Couplings>(others.back()).scale([&](std::size_t a, std::size_t b) {
+      const float share = (logs[a] + logs[b]) / 2;
+      return is_across ? 1 + share / kScale : share;
+    });
   }
   return change;
 }

@@ -4,6 +4,7 @@
 
 #include "calibration/weights.hpp"
 #include "geometry/nearest.hpp"
+#include "pinn/training/survey.hpp"
 #include "simulation/front.hpp"
 
 namespace auricle::calibration {
@@ -115,12 +116,13 @@ Task::Task(const pinn::Problem& source, const Options& choices)
             .solver = choices.solver,
             .where = "the calibration"},
       estimated(source.estimated),
-      neighbours(neighbours_of(source.recording.sites)) {
+      neighbours(neighbours_of(source.recording.sites)),
+      beats(activations_per_site(source.recording)) {
   if (source.recording.values.size() > kMostSamples) {
     throw InputError(setup.where,
                      fmt::format("{} samples pass the limit of {}", source.recording.values.size(),
                                  kMostSamples),
-                     "keep fewer frames or sites");
+                     "keep fewer frames, with --train-every or --time-range");
   }
   if (setup.solver.refine) {  // No finer simulation follows, so the step is the simulator's usual.
     setup.solver.tolerance =

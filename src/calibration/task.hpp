@@ -42,6 +42,7 @@ struct Task {
   simulation::Case setup;              ///< With the first guesses.
   std::vector<std::size_t> estimated;  ///< Indices into `parameters_of`.
   std::vector<int> neighbours;         ///< Of the recording's sites.
+  double beats;                        ///< Activations of a site, on average.
   double reach;                        ///< How far a sample corrects the potential, in mm.
 };
 

@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "cli/problem_options.hpp"
+#include "cli/training_options.hpp"
 
 namespace auricle::cli {
 namespace {
@@ -38,12 +39,9 @@ void add_ep_calibrate(CLI::App& ep) {
   const auto options = std::make_shared<workflow::CalibrateOptions>();
   add_problem_options(command, options->problem);
   command.add_flag("--map", options->map, "Estimate D as a smooth field, to find scar");
-  auto* const from =
-      command.add_option("--from", options->from, "A run of ep fit to take the first guess from");
-  command.add_option("--steps", options->steps, "Training steps for the first guess")
-      ->check(CLI::Range(1, 100'000'000))
-      ->capture_default_str()
-      ->excludes(from);
+  add_training_options(command, options->training);
+  command.add_option("--from", options->from, "A run of ep fit to take the first guess from")
+      ->excludes("--recipe", "--steps", "--batch", "--width", "--depth", "--resume");
   command.add_option("--max-iterations", options->max_iterations, "For each length of window")
       ->check(CLI::Range(1, 10'000))
       ->capture_default_str();

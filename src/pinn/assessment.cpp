@@ -45,16 +45,18 @@ struct HeldOutTally {
   }
 };
 
-/// Linear interpolation in time, level beyond a site's samples. Ask for frames in rising order.
+/// Linear interpolation in time, level beyond a site's training samples. Ask for frames in rising
+/// order.
 class Interpolation {
  public:
-  explicit Interpolation(const Recording& recording)
-      : recording_(recording), around_(recording.sites.size(), {-1, -1}) {}
+  Interpolation(const Recording& recording, const HeldOut& held_out)
+      : recording_(recording), held_out_(held_out), around_(recording.sites.size(), {-1, -1}) {}
 
   double at(std::ptrdiff_t frame, std::size_t site) {
     const std::vector<double>& times = recording_.times;
     const auto value = [&](std::ptrdiff_t f) {
-      return recording_.values[recording_.index(f, site)];
+      const std::size_t index = recording_.index(f, site);
+      return held_out_.contains(index) ? kMissing : recording_.values[index];
     };
     std::ptrdiff_t& before = around_[site][0];
     std::ptrdiff_t& after = around_[site][1];
@@ -70,16 +72,17 @@ class Interpolation {
 
  private:
   const Recording& recording_;
+  const HeldOut& held_out_;
   std::vector<std::array<std::ptrdiff_t, 2>> around_;
 };
 
-Assessment compare_with_data(const Problem& problem, const Field& field,
-                             std::span<const float> all_values, const Progress& progress) {
+Assessment compare_with_data(const Problem& problem, const Field& field, const HeldOut& held_out,
+                             const Progress& progress) {
   const Recording& recording = problem.recording;
   const std::vector<std::uint32_t> sites = spatial_order(recording.sites);
-  Interpolation interpolation(recording);
+  Interpolation interpolation(recording, held_out);
   Assessment assessment;
-  HeldOutTally held_out;
+  HeldOutTally in_all;
   RootMean training;
   RootMean shared_in_space;
   RootMean shared_in_time;
@@ -89,13 +92,13 @@ Assessment compare_with_data(const Problem& problem, const Field& field,
     HeldOutTally in_frame;
     float neighbours_misfit = kMissing;
     for (const std::uint32_t site : sites) {
-      const float value = all_values[recording.index(frame, site)];
+      const float value = recording.values[recording.index(frame, site)];
       if (std::isnan(value)) continue;
       const float misfit = fitted[site] - value;
-      if (std::isnan(recording.values[recording.index(frame, site)])) {
+      if (held_out.contains(recording.index(frame, site))) {
         const double interpolation_error = interpolation.at(frame, site) - value;
         in_frame.add(misfit, interpolation_error);
-        held_out.add(misfit, interpolation_error);
+        in_all.add(misfit, interpolation_error);
       } else {
         training.add(misfit * misfit);
         shared_in_space.add(misfit * std::exchange(neighbours_misfit, misfit));
@@ -108,7 +111,7 @@ Assessment compare_with_data(const Problem& problem, const Field& field,
   assessment.training_error = training.value();
   assessment.systematic_error =
       std::fmax(shared_in_space.beyond_chance(training), shared_in_time.beyond_chance(training));
-  assessment.held_out = held_out.result();
+  assessment.held_out = in_all.result();
   return assessment;
 }
 
@@ -178,28 +181,9 @@ std::vector<std::string> warnings_from(const Assessment& found, const cells::Cel
 
 }  // namespace
 
-void keep_every(std::size_t period, Recording& recording) {
-  for (std::size_t frame = 0; frame < recording.times.size(); ++frame) {
-    if (frame % period == 0) continue;
-    std::fill_n(&recording.values[recording.index(frame, 0)], recording.sites.size(), kMissing);
-  }
-}
-
-void hold_back(Random random, Recording& recording) {
-  // Enough to measure an error to a tenth or so, and too few to be missed.
-  constexpr double kShare = 0.04;
-  constexpr double kMost = 5000;
-  const double present =
-      std::ranges::count_if(recording.values, [](float v) { return !std::isnan(v); });
-  const double share = std::min(kShare, kMost / present);
-  for (float& value : std::span(recording.values).subspan(recording.sites.size())) {
-    if (random.uniform() < share) value = kMissing;
-  }
-}
-
 Assessment assess(const Problem& problem, const Field& field, const Physics& physics,
-                  std::span<const float> all_values, const Progress& progress) {
-  Assessment assessment = compare_with_data(problem, field, all_values, progress);
+                  const HeldOut& held_out, const Progress& progress) {
+  Assessment assessment = compare_with_data(problem, field, held_out, progress);
   assessment.residuals = residual_sizes(problem, field, physics);
   assessment.warnings = warnings_from(assessment, problem.cells);
   return assessment;

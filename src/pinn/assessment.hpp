@@ -3,6 +3,7 @@
 #include <string>
 
 #include "pinn/field.hpp"
+#include "pinn/held_out.hpp"
 #include "pinn/problem.hpp"
 
 // How far a fit can be trusted, judged on samples and places that training did not see.
@@ -31,14 +32,8 @@ struct Assessment {
   std::vector<std::string> warnings;    ///< Empty if the fit can be trusted.
 };
 
-/// Keeps every `period`-th frame, starting with the first, and makes the others missing.
-void keep_every(std::size_t period, Recording& recording);
-
-/// Makes a few samples missing, chosen at random from all frames but the first.
-void hold_back(Random random, Recording& recording);
-
-/// `all_values` is the recording before any of it was held out.
+/// The recording must have its held-out samples back.
 [[nodiscard]] Assessment assess(const Problem& problem, const Field& field, const Physics& physics,
-                                std::span<const float> all_values, const Progress& progress = {});
+                                const HeldOut& held_out, const Progress& progress = {});
 
 }  // namespace auricle::pinn

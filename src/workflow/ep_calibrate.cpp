@@ -1,14 +1,12 @@
 #include "workflow/ep_calibrate.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "calibration/layout.hpp"
 #include "io/case_file.hpp"
 #include "io/case_writer.hpp"
-#include "io/model_file.hpp"
-#include "pinn/training/trainer.hpp"
 #include "workflow/ep_calibration_result.hpp"
-#include "workflow/ep_fit.hpp"
 
 namespace auricle::workflow {
 namespace {
@@ -19,38 +17,48 @@ calibration::Options engine_options(const CalibrateOptions& options) {
     throw InputError("--estimate", "across needs fibres and a first guess",
                      "give --across below 1");
   }
-  if (across && options.map) {
-    throw InputError("--estimate", "across cannot be estimated together with a map",
-                     "estimate it first, and then give it with --across");
-  }
   return {options.solver, across, options.map, options.max_iterations, options.run.seed};
 }
 
-std::vector<std::string> gate_names(const cells::CellModel& model) {
-  std::vector<std::string> names;
-  for (const cells::Variable& gate : model.variables.subspan(1)) names.emplace_back(gate.name);
-  return names;
+/// Every `period`-th frame, starting with the first.
+pinn::Recording every_nth_frame(const pinn::Recording& whole, std::size_t period) {
+  if (period >= whole.times.size()) {
+    throw InputError("--train-every",
+                     fmt::format("only one of {} frames would be left", whole.times.size()));
+  }
+  pinn::Recording kept{whole.dimension, whole.sites};
+  for (std::size_t frame = 0; frame < whole.times.size(); frame += period) {
+    const std::span values(&whole.values[whole.index(frame, 0)], whole.sites.size());
+    kept.times.push_back(whole.times[frame]);
+    kept.values.insert(kept.values.end(), values.begin(), values.end());
+  }
+  return kept;
 }
 
-calibration::FirstGuess trained_guess(const pinn::Problem& problem, const CalibrateOptions& options,
-                                      const Progress& progress) {
-  pinn::Recipe recipe = choose_recipe(problem, {.steps = options.steps}, options.run.seed);
+pinn::Recipe first_guess_recipe(const pinn::Problem& problem, const CalibrateOptions& options) {
+  constexpr int kSteps = 3000;
+  pinn::RecipeOptions brief = options.training.recipe;
+  brief.steps = brief.steps.value_or(kSteps);
+  pinn::Recipe recipe = choose_recipe(problem, brief, options.run.seed);
   // A short training that may move the parameters far can settle on tissue with no waves at all.
   recipe.parameter_rate *= 0.1;
-  pinn::Trainer trainer(problem, recipe);
-  Progress guessing = progress;
-  guessing.show = [&](double done, std::string_view detail) {
-    progress.show(done, fmt::format("first guess: {}", detail));
-  };
-  while (!trainer.finished()) trainer.train_round(guessing);
-  return {trainer.field(), trainer.physics().parameters};
+  return recipe;
 }
 
-calibration::FirstGuess saved_guess(const pinn::Problem& problem, const io::Path& run,
+Progress as_first_guess(const Progress& progress) {
+  Progress guessing = progress;
+  guessing.show = [&progress](double done, std::string_view detail) {
+    progress.show(done, fmt::format("first guess: {}", detail));
+  };
+  return guessing;
+}
+
+calibration::FirstGuess saved_guess(const LoadedProblem& loaded, const io::Path& run,
                                     RunFolder& folder) {
+  const pinn::Problem& problem = loaded.problem;
   folder.add_input(run / kModelFile);
   io::SavedModel model = io::read_model(run / kModelFile);
-  if (model.gates != gate_names(problem.cells)) {
+  if (model.gates != saved_model(loaded, {}).gates) {
     throw InputError("--from", fmt::format("its gates ({}) are not those of {}",
                                            fmt::join(model.gates, ", "), problem.cells.name));
   }
@@ -93,12 +101,12 @@ std::string write_case(const calibration::Calibration& found, const RunFolder& f
                      times.front(), times.back(), length, io::stimulus_tables(found.setup));
 }
 
-io::Json calibration_settings(const CalibrateOptions& options) {
+io::Json calibration_settings(const CalibrateOptions& options, const pinn::Recipe& recipe) {
   const auto or_null = [](const auto& value) { return value ? io::Json(*value) : io::Json(); };
   io::Json settings = settings_of(options.problem);
+  settings.update(settings_of(options.training, recipe));
   settings.update({{"map", options.map},
                    {"from", options.from.string()},
-                   {"steps", options.steps},
                    {"max_iterations", options.max_iterations},
                    {"tolerance", options.solver.tolerance},
                    {"refine", or_null(options.solver.refine)},
@@ -110,28 +118,44 @@ io::Json calibration_settings(const CalibrateOptions& options) {
 }  // namespace
 
 Outcome calibrate_recording(const CalibrateOptions& options, const Progress& progress) {
-  RunFolder folder(options.run, "ep calibrate");
+  RunFolder folder(allowing_resume(options.run, options.training), "ep calibrate");
   const calibration::Options choices = engine_options(options);
   ProblemOptions stated = options.problem;
   std::erase(stated.estimate, "across");
-  const LoadedProblem loaded = load_problem(stated, folder, progress);
+  LoadedProblem loaded = load_problem(stated, folder, progress);
+  pinn::Recording& recording = loaded.problem.recording;
+  std::optional<pinn::Recording> whole;
+  if (options.training.train_every > 1) {
+    whole = std::exchange(recording, every_nth_frame(recording, options.training.train_every));
+  }
   const calibration::Task task(loaded.problem, choices);
   calibration::check_size(task);
+  pinn::Recipe recipe = first_guess_recipe(loaded.problem, options);
+  const io::Json settings = calibration_settings(options, recipe);
 
-  calibration::FirstGuess guess = options.from.empty()
-                                      ? trained_guess(loaded.problem, options, progress)
-                                      : saved_guess(loaded.problem, options.from, folder);
-  const calibration::Calibration found = calibrate(task, guess, progress);
+  calibration::FirstGuess guess;
+  calibration::Calibration found;
+  if (options.from.empty()) {
+    Training training(loaded, std::move(recipe), settings, options.run, folder,
+                      options.training.resume);
+    training.run(as_first_guess(progress), [&] {
+      guess = {training.trainer().field(), training.trainer().physics().parameters};
+      found = calibrate(task, guess, progress);
+    });
+  } else {
+    guess = saved_guess(loaded, options.from, folder);
+    found = calibrate(task, guess, progress);
+  }
+  if (whole) found.held_out = held_out_misfit(found.setup, found.course, *whole, progress);
 
-  io::write_model(folder.stage(kModelFile),
-                  {.field = std::move(guess.field),
-                   .site_dimension = loaded.problem.recording.dimension,
-                   .gates = gate_names(loaded.problem.cells),
-                   .units = loaded.units,
-                   .calibrated = io::Calibrated{write_case(found, folder), found.course}});
+  io::SavedModel model = saved_model(loaded, std::move(guess.field));
+  model.calibrated = {write_case(found, folder), found.course};
+  io::write_model(folder.stage(kModelFile), model);
   io::Json details = calibration_result(task, found);
-  details["settings"] = calibration_settings(options);
-  return {folder.commit(details), calibration_summary(task, found, options.run.folder)};
+  details["settings"] = settings;
+  Outcome outcome{folder.commit(details), calibration_summary(task, found, options.run.folder)};
+  remove_checkpoint(options.run);
+  return outcome;
 }
 
 }  // namespace auricle::workflow

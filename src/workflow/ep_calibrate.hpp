@@ -1,7 +1,7 @@
 #pragma once
 
 #include "calibration/task.hpp"
-#include "workflow/ep_problem.hpp"
+#include "workflow/ep_training.hpp"
 
 namespace auricle::workflow {
 
@@ -11,9 +11,9 @@ struct CalibrateOptions {
   simulation::SolverOptions solver = calibration::Options().solver;
   bool map = false;  ///< Estimates D as a smooth field.
   int max_iterations = calibration::Options().max_iterations;
-  /// A run whose network gives the first guess. Otherwise one is trained for `steps`.
+  /// A run whose network gives the first guess. Otherwise one is trained, by default briefly.
   io::Path from;
-  int steps = 3000;
+  TrainingOptions training;
 };
 
 /// Fits parameters and hidden state to a recording through the simulator.

@@ -111,6 +111,11 @@ io::Json misfit_scores(const calibration::Misfit& misfit) {
   return {{"rmse", misfit.total}, {"beyond_noise", misfit.systematic}};
 }
 
+io::Json held_out_score(const calibration::Misfit& misfit) {
+  if (misfit.samples == 0) return {};
+  return {{"samples", std::lround(misfit.samples)}, {"rmse", misfit.total}};
+}
+
 std::string estimates_table(const std::vector<Finding>& findings, const Calibration& found) {
   std::string text;
   for (const Finding& finding : findings) {
@@ -151,7 +156,8 @@ io::Json calibration_result(const Task& task, const Calibration& found) {
             {"gain", found.course.gain}}},
           {"scores",
            {{"frame_to_frame", misfit_scores(found.misfit)},
-            {"left_alone", misfit_scores(found.free_misfit)}}},
+            {"left_alone", misfit_scores(found.free_misfit)},
+            {"held_out", held_out_score(found.held_out)}}},
           {"parameters", calibrated_parameters(task, found)},
           {"history", history}};
 }
@@ -174,6 +180,10 @@ std::string calibration_summary(const Task& task, const Calibration& found,
   text +=
       fmt::format("RMSE from frame to frame: {:.3g} ({:.2g} beyond noise); left alone: {:.3g}\n",
                   found.misfit.total, found.misfit.systematic, found.free_misfit.total);
+  if (found.held_out.samples > 0) {
+    text += fmt::format("RMSE on {:.0f} held-out samples: {:.3g}\n", found.held_out.samples,
+                        found.held_out.total);
+  }
   return text +
          fmt::format("The model, result.json and {} are in {}\n", kCaseFile, folder.string());
 }

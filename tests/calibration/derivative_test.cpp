@@ -130,6 +130,12 @@ TEST(Derivatives, MatchForAMapOfDiffusion) {
   }
 }
 
+TEST(Derivatives, MatchForAMapTogetherWithTheShareAcrossFibres) {
+  Options options = fixed(2);
+  options.map_diffusion = options.estimate_across = true;
+  Bench(on_sheet("aliev-panfilov"), options).expect_right_derivatives(5e-3);
+}
+
 TEST(Derivatives, FollowASampleThroughItsCorrection) {
   Bench bench(on_sheet("aliev-panfilov"), fixed(1));
   const std::size_t sample = bench.problem.recording.index(1, 47);

@@ -1,6 +1,9 @@
 """`ep calibrate` on small synthetic recordings."""
 
 import json
+import signal
+import subprocess
+import time
 
 import numpy as np
 import pytest
@@ -105,6 +108,28 @@ def test_error_bars_match_the_spread_of_noisy_repeats(calibrate, calibrated, cab
     assert np.mean(np.abs(misses) < 1.96 * np.array(bars)) >= 0.85
     ratios = np.mean(bars, axis=0) / np.std(misses, axis=0, ddof=1)
     assert np.all((ratios > 0.5) & (ratios < 2)), ratios
+
+
+def test_takes_the_options_of_fit_and_tests_on_the_frames_it_left_out(calibrate, cable):
+    spoiled = cable | {"V": cable["V"] + 0.2 * (np.arange(57) % 2)}
+    network = ["--width", 24, "--depth", 3, "--batch", 128, "--recipe", "default"]
+    result = calibrate(spoiled, *GUESSES, *QUICK, *network, "--train-every", 2)
+    assert (result["settings"]["width"], result["settings"]["depth"]) == (24, 3)
+    assert np.abs(errors(result)).max() < 0.01
+    assert result["scores"]["held_out"]["samples"] == 28 * 80
+    assert result["scores"]["held_out"]["rmse"] == pytest.approx(0.2, abs=0.002)
+
+
+def test_a_resumed_run_ends_where_an_unbroken_one_does(auricle, calibrated, tmp_path):
+    run, unbroken = calibrated
+    command = ["ep", "calibrate", run.parent / "given.mat", "-o", tmp_path, *GUESSES, *QUICK]
+    with subprocess.Popen([auricle.program, *map(str, command)], stderr=subprocess.PIPE) as process:
+        process.stderr.readline()
+        time.sleep(unbroken["seconds"] / 10)
+        process.send_signal(signal.SIGINT)
+        assert b"--resume" in process.stderr.read()
+    assert auricle(*command, "--resume")["parameters"] == unbroken["parameters"]
+    assert not (tmp_path / "checkpoint.cbor").exists()
 
 
 def test_scattered_sites_with_gaps_in_other_units(calibrate, cable):
@@ -234,6 +259,7 @@ def test_a_map_finds_slow_tissue(auricle, calibrate, tmp_path):
     ("options", "cause"),
     [
         (["--estimate", "across"], "across needs fibres"),
+        (["--train-every", 57], "only one of 57 frames"),
         (["--time-range", "60,99"], "at least two frames"),
         (["--refine", 10_000, "--time-step", 1e-6], "limit"),
         (["--from", "RUN"], "it covers t from 4 to 36"),

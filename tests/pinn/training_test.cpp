@@ -1,6 +1,9 @@
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
 
+#include <algorithm>
+
+#include "pinn/held_out.hpp"
 #include "pinn/training/lbfgs.hpp"
 #include "pinn/training/trainer.hpp"
 
@@ -18,6 +21,50 @@ RC_GTEST_PROP(Strata, WeightsUndoTheFavour, ()) {
     shares[draw.stratum] += static_cast<double>(draw.weight) * losses.size() / kDraws;
   }
   for (const double share : shares) RC_ASSERT(std::abs(share - 1) < 0.01);
+}
+
+/// Each value is its own index, or missing.
+Recording gappy_recording() {
+  Recording recording{.dimension = 2};
+  Random random(*rc::gen::arbitrary<std::uint64_t>());
+  recording.sites.resize(1 + random.index(200));
+  for (Point& site : recording.sites) site = {random.uniform(), random.uniform(), 0};
+  const double missing = std::pow(random.uniform(), 3);
+  for (int frame = 0; frame < 9; ++frame) recording.times.push_back(frame);
+  for (std::size_t i = 0; i < 9 * recording.sites.size(); ++i) {
+    recording.values.push_back(random.uniform() < missing ? kMissing : i);
+  }
+  return recording;
+}
+
+RC_GTEST_PROP(Samples, NumberEachSampleOfAWindowOnce, ()) {
+  const Recording recording = gappy_recording();
+  const Samples samples(recording, {2, 6.5});
+  std::vector<float> numbered;
+  for (std::size_t i = 0; i < samples.size(); ++i) {
+    numbered.push_back(recording.values[recording.index(samples[i].frame, samples[i].site)]);
+  }
+  std::ranges::sort(numbered);
+  std::vector<float> present(&recording.values[recording.index(2, 0)],
+                             &recording.values[recording.index(7, 0)]);
+  std::erase_if(present, [](float value) { return std::isnan(value); });
+  RC_ASSERT(numbered == present);
+}
+
+RC_GTEST_PROP(HeldOut, HidesSamplesAndPutsThemBack, (bool by_frame)) {
+  const Recording whole = gappy_recording();
+  Recording recording = whole;
+  HeldOut held =
+      by_frame ? HeldOut::all_but_every(3, recording) : HeldOut::at_random(Random(1), recording);
+  for (std::size_t i = 0; i < whole.values.size(); ++i) {
+    const bool is_hidden = std::isnan(recording.values[i]) && !std::isnan(whole.values[i]);
+    RC_ASSERT(held.contains(i) == is_hidden);
+    if (by_frame && i / whole.sites.size() % 3 != 0) RC_ASSERT(std::isnan(recording.values[i]));
+  }
+  held.restore(recording);
+  for (std::size_t i = 0; i < whole.values.size(); ++i) {
+    RC_ASSERT(std::isnan(whole.values[i]) || recording.values[i] == whole.values[i]);
+  }
 }
 
 /// The squared size of A (W - 1), where A's rows are close to parallel.

@@ -13,25 +13,20 @@ constexpr std::size_t kSeamPlaces = 4 * kPatches;
 }  // namespace
 
 Sampler::Sampler(const Problem& problem, const Recipe& recipe, const Interval& window)
-    : problem_(problem), recipe_(recipe), stimulation_(problem), start_time_(window.begin) {
-  const Recording& recording = problem.recording;
-  time_ = {std::max(window.begin - recipe.overlap, recording.times.front()),
-           std::min(window.end + recipe.overlap, recording.times.back())};
-  const std::vector<std::uint32_t> sites = spatial_order(recording.sites);
-  for (std::uint32_t frame = 0; frame < recording.times.size(); ++frame) {
-    if (recording.times[frame] < time_.begin || recording.times[frame] > time_.end) continue;
-    for (const std::uint32_t site : sites) {
-      const float value = recording.values[recording.index(frame, site)];
-      if (!std::isnan(value)) samples_.push_back({frame, site, value});
-    }
-  }
+    : problem_(problem),
+      recipe_(recipe),
+      stimulation_(problem),
+      time_{std::max(window.begin - recipe.overlap, problem.recording.times.front()),
+            std::min(window.end + recipe.overlap, problem.recording.times.back())},
+      samples_(problem.recording, time_),
+      start_time_(window.begin) {
   if (recipe.draws_afresh()) {
     strata_ = {std::min(samples_.size(), kMaxDataStrata), 0, kTimeSlices, kPatches * kTimeSlices};
   } else {
     strata_ = {samples_.size(), 0, recipe.fixed_points[kWall],
                recipe.fixed_points[kEquations] + samples_.size()};
   }
-  if (window.begin > recording.times.front()) {
+  if (window.begin > problem.recording.times.front()) {
     Random random(recipe.seed);
     for (std::size_t i = 0; i < kSeamPlaces; ++i) {
       start_places_.emplace_back(problem.domain.draw(i * kPatches / kSeamPlaces, random));
@@ -61,8 +56,9 @@ int Sampler::channels(Term term) const {
 void Sampler::prefetch(std::span<const Strata::Draw> draws) const {
   const double per_stratum = static_cast<double>(samples_.size()) / strata_[kData];
   for (const Strata::Draw& draw : draws) {
-    const Sample& sample = samples_[static_cast<std::size_t>(draw.stratum * per_stratum)];
-    __builtin_prefetch(&problem_.places[sample.site]);
+    const auto [frame, site] = samples_[static_cast<std::size_t>(draw.stratum * per_stratum)];
+    __builtin_prefetch(&problem_.places[site]);
+    __builtin_prefetch(&problem_.recording.values[problem_.recording.index(frame, site)]);
   }
 }
 
@@ -79,11 +75,12 @@ void Sampler::write(Term term, std::size_t stratum, Random& random, Tile& tile, 
   }
 }
 
-void Sampler::write_data(const Sample& sample, Tile& tile, int point) const {
+void Sampler::write_data(const Samples::Sample& sample, Tile& tile, int point) const {
+  const Recording& recording = problem_.recording;
   problem_.domain.write(*problem_.places[sample.site],
-                        start_point(tile, point, problem_.recording.times[sample.frame]));
+                        start_point(tile, point, recording.times[sample.frame]));
   tile.targets[point].fill(kMissing);
-  tile.targets[point][0] = sample.value;
+  tile.targets[point][0] = recording.values[recording.index(sample.frame, sample.site)];
 }
 
 void Sampler::write_start(std::size_t index, Tile& tile, int point) const {
@@ -113,7 +110,7 @@ void Sampler::write_fixed(Term term, std::size_t index, Tile& tile, int point) c
     const std::size_t stratum = random.index(term == kWall ? kTimeSlices : kPatches * kTimeSlices);
     write_fresh(term, stratum, random, tile, point);
   } else {
-    const Sample& sample = samples_[index - recipe_.fixed_points[term]];
+    const Samples::Sample sample = samples_[index - recipe_.fixed_points[term]];
     write_equations(*problem_.places[sample.site], problem_.recording.times[sample.frame], tile,
                     point);
   }

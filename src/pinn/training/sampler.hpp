@@ -2,6 +2,7 @@
 
 #include "pinn/training/forcing.hpp"
 #include "pinn/training/recipe.hpp"
+#include "pinn/training/samples.hpp"
 #include "pinn/training/strata.hpp"
 
 namespace auricle::pinn {
@@ -26,14 +27,8 @@ class Sampler {
   void write(Term term, std::size_t stratum, Random& random, Tile& tile, int point) const;
 
  private:
-  struct Sample {
-    std::uint32_t frame;
-    std::uint32_t site;
-    float value;
-  };
-
   void start_from_first_frame();
-  void write_data(const Sample& sample, Tile& tile, int point) const;
+  void write_data(const Samples::Sample& sample, Tile& tile, int point) const;
   void write_start(std::size_t index, Tile& tile, int point) const;
   void write_fresh(Term term, std::size_t stratum, Random& random, Tile& tile, int point) const;
   void write_fixed(Term term, std::size_t index, Tile& tile, int point) const;
@@ -43,7 +38,7 @@ class Sampler {
   const Recipe& recipe_;
   Stimulation stimulation_;
   Interval time_;
-  std::vector<Sample> samples_;  ///< Neighbours in this list are neighbours in the tissue.
+  Samples samples_;
   double start_time_;
   std::vector<std::optional<Place>> start_places_;
   std::vector<std::vector<float>> start_state_;  ///< [variable][place], as far as it is known.

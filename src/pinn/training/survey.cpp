@@ -77,18 +77,19 @@ double activations_per_site(const Recording& recording) {
   // Two thresholds, so that noise about one of them does not count.
   constexpr float kResting = 0.3F;
   constexpr float kExcited = 0.6F;
-  std::vector<bool> seen(recording.sites.size());
-  std::vector<bool> excited(recording.sites.size());
-  double activations = 0;
-  for (std::size_t i = 0; i < recording.values.size(); ++i) {
-    const std::size_t site = i % recording.sites.size();
-    const float value = recording.values[i];
-    if (std::isnan(value)) continue;
-    seen[site] = true;
-    if (!excited[site] && value > kExcited) ++activations;
-    excited[site] = value > (excited[site] ? kResting : kExcited);
+  std::vector<char> seen(recording.sites.size());
+  std::vector<char> excited(recording.sites.size());
+  std::size_t activations = 0;
+  for (std::size_t frame = 0; frame < recording.times.size(); ++frame) {
+    for (std::size_t site = 0; site < seen.size(); ++site) {
+      const float value = recording.values[recording.index(frame, site)];
+      if (std::isnan(value)) continue;
+      seen[site] = 1;
+      if (excited[site] == 0 && value > kExcited) ++activations;
+      excited[site] = value > (excited[site] == 0 ? kExcited : kResting) ? 1 : 0;
+    }
   }
-  return activations / std::max<double>(1, std::count(seen.begin(), seen.end(), true));
+  return activations / std::max<double>(1, std::ranges::count(seen, 1));
 }
 
 }  // namespace auricle::pinn

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "cli/commands.hpp"
+#include "workflow/ep_training.hpp"
+
+namespace auricle::cli {
+
+/// Adds the network's size and recipe, --train-every and --resume.
+void add_training_options(CLI::App& command, workflow::TrainingOptions& options);
+
+}  // namespace auricle::cli

@@ -1,0 +1,97 @@
+#include "workflow/ep_training.hpp"
+
+namespace auricle::workflow {
+namespace {
+
+constexpr double kSecondsBetweenCheckpoints = 10;
+
+io::Json task_of(const io::Json& settings, const RunOptions& run, const RunFolder& folder) {
+  io::Json task{{"settings", settings}, {"seed", run.seed}, {"version", AURICLE_VERSION}};
+  for (const io::Json& input : folder.checksums()) task["inputs"].push_back(input["crc32"]);
+  return task;
+}
+
+}  // namespace
+
+RunOptions allowing_resume(RunOptions run, const TrainingOptions& options) {
+  const bool unfinished = std::filesystem::exists(run.folder / kCheckpointFile);
+  if (options.resume && !unfinished) {
+    throw InputError(run.folder.string(), "there is no unfinished run here", "leave out --resume");
+  }
+  if (unfinished && !options.resume && !run.force) {
+    throw InputError(run.folder.string(), "there is an unfinished run here",
+                     "add --resume to go on with it, or --force to start again");
+  }
+  run.force = run.force || options.resume;
+  return run;
+}
+
+io::Json settings_of(const TrainingOptions& options, const pinn::Recipe& recipe) {
+  const std::vector<pinn::Matrix>& layers = recipe.windows.front().network.layers;
+  return {
+      {"recipe", options.recipe.kind == pinn::RecipeOptions::Kind::kPaper ? "paper" : "default"},
+      {"steps", recipe.steps},
+      {"batch", options.recipe.batch ? io::Json(*options.recipe.batch) : io::Json()},
+      {"width", layers.front().cols()},
+      {"depth", layers.size() - 1},
+      {"windows", recipe.windows.size()},
+      {"train_every", options.train_every}};
+}
+
+io::SavedModel saved_model(const LoadedProblem& loaded, pinn::Field field) {
+  io::SavedModel model{.field = std::move(field),
+                       .site_dimension = loaded.problem.recording.dimension,
+                       .units = loaded.units};
+  for (const cells::Variable& gate : loaded.problem.cells.variables.subspan(1)) {
+    model.gates.emplace_back(gate.name);
+  }
+  return model;
+}
+
+Training::Training(const LoadedProblem& loaded, pinn::Recipe recipe, const io::Json& settings,
+                   const RunOptions& run, const RunFolder& folder, bool resume)
+    : loaded_(loaded),
+      recipe_(std::move(recipe)),
+      path_(run.folder / kCheckpointFile),
+      task_(task_of(settings, run, folder)),
+      trainer_(loaded.problem, recipe_, resume ? std::optional(load()) : std::nullopt) {}
+
+pinn::TrainingState Training::load() const {
+  std::optional<io::Checkpoint> saved = io::read_model(path_).checkpoint;
+  if (!saved) throw InputError(path_.string(), "this is a finished model, not a checkpoint");
+  const io::Json changes = io::Json::diff(io::Json::parse(saved->task), task_);
+  if (!changes.empty()) {
+    throw InputError(path_.string(),
+                     fmt::format("the run was started with other {}", changes[0]["path"].dump()),
+                     "resume with the same input and options");
+  }
+  return std::move(saved->state);
+}
+
+void Training::save() const {
+  io::SavedModel model = saved_model(loaded_, trainer_.field());
+  model.checkpoint = {io::to_text(task_), trainer_.state()};
+  io::write_model(path_, model);
+}
+
+void Training::run(const Progress& progress, const std::function<void()>& then) {
+  try {
+    for (Stopwatch since_saved; !trainer_.finished();) {
+      trainer_.train_round(progress);
+      if (since_saved.seconds() < kSecondsBetweenCheckpoints) continue;
+      save();
+      since_saved = {};
+    }
+    then();
+  } catch (const Interrupted&) {
+    save();
+    throw Interrupted(fmt::format("interrupted and saved at step {}; add --resume to go on",
+                                  trainer_.state().step));
+  }
+}
+
+void remove_checkpoint(const RunOptions& run) {
+  std::filesystem::remove(run.folder / kCheckpointFile);
+}
+
+}  // namespace auricle::workflow
