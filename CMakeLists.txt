@@ -32,7 +32,8 @@ auricle_module(io
   PUBLIC auricle::mechanics auricle::calibration nlohmann_json::nlohmann_json
   PRIVATE PkgConfig::freexl PkgConfig::hdf5 PkgConfig::icu PkgConfig::libzip PkgConfig::matio
           PkgConfig::pugixml PkgConfig::tiff PkgConfig::tomlplusplus ZLIB::ZLIB ${CSV_LIBRARY})
-auricle_module(workflow PUBLIC auricle::io)
+include(cmake/report.cmake)
+auricle_module(workflow PUBLIC auricle::io auricle::report)
 auricle_module(cli PUBLIC auricle::workflow PRIVATE CLI11::CLI11)
 set_target_properties(auricle_cli PROPERTIES UNITY_BUILD ON)  # CLI11 is slow to compile: do it once.
 include(cmake/vtk.cmake)

@@ -1,0 +1,69 @@
+#include "workflow/run_report.hpp"
+
+#include <fstream>
+
+#include "report/page.hpp"
+
+namespace auricle::workflow {
+namespace {
+
+constexpr std::string_view kReportFile = "report.html";
+constexpr std::streamoff kLargestReport = 10'000'000;
+
+void write_report(const io::Json& data, const io::Path& path) {
+  std::ofstream out(path, std::ios::binary);
+  report::write_page(data, out);
+  if (out.tellp() >= kLargestReport) throw std::runtime_error("it would pass 10 MB");
+  out.close();
+  if (!out) throw std::runtime_error("it could not be written");
+}
+
+/// The first of the curves, up to about 5 MB of them.
+io::Json drawn_curves(const io::Json& curves) {
+  io::Json drawn = io::Json::array();
+  std::size_t bytes = 0;
+  for (const io::Json& curve : curves) {
+    const std::size_t columns = curve.size() + curve["contributions"].size();
+    bytes += 2 * (curve["test"].get_ref<const std::string&>().size() + 500) +
+             15 * columns * curve["steps"].size();
+    if (drawn.size() == 2000 || (bytes > 5'000'000 && !drawn.empty())) break;
+    drawn.push_back(curve);
+  }
+  return drawn;
+}
+
+}  // namespace
+
+std::string stage_report(const RunFolder& folder, const io::Json& details,
+                         const std::function<io::Json()>& pictures) {
+  const io::Path staged = folder.stage(kReportFile);
+  try {
+    io::Json data = pictures();
+    data["result"] = folder.shared_fields();
+    data["result"].update(report::abridged(details));
+    write_report(data, staged);
+    return fmt::format("The report is {}\n", (folder.path() / kReportFile).string());
+  } catch (const std::exception& error) {
+    std::error_code ignored;
+    std::filesystem::remove(staged, ignored);
+    return fmt::format("Warning: the result is complete, but has no report: {}\n", error.what());
+  }
+}
+
+std::string stage_mechanics_report(const RunFolder& folder, const io::Json& details) {
+  io::Json shown;
+  for (const auto& [key, value] : details.items()) {
+    shown[key] = key == "curves" ? drawn_curves(value) : value;
+  }
+  // These grow with the specimens and their curves, and the page does not use them.
+  for (const char* const list : {"by_size", "network", "classics", "rivals"}) {
+    for (io::Json& law : shown[list]) {
+      law.erase("r2");
+      if (law["parameters"].size() > 1) law.erase("parameters");
+    }
+  }
+  return stage_report(folder, shown,
+                      [&] { return io::Json{{"curve_count", details["curves"].size()}}; });
+}
+
+}  // namespace auricle::workflow
