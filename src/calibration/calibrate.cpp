@@ -224,6 +224,7 @@ class Calibrator {
     result_.covariance =
         linear_->covariance(affordable_directions() / 2, misfit_.inflation(), progress_);
     result_.converged = polish(*coarse_) && converged;
+    result_.covariance += linear_->masking_covariance(estimate_, residuals_, misfit_.inflation());
     result_.discretisation_error.setZero(prior_.size());
     if (task_.options.solver.refine) return keep(*coarse_);
 

@@ -63,8 +63,8 @@ HiddenState::HiddenState(const Setting& setting, std::size_t frame) : setting_(s
   const double time = setting.rig.recording.times[frame];
   const pinn::Network& network = setting.field.network_at(time);
   State guess = field_at(setting, network, time);
-  spread_ = guess.zeros();
-  for (std::size_t v = 0; v < guess.variables(); ++v) spread_[v].setOnes();
+  freedom_ = spread_ = guess.zeros();
+  for (std::size_t v = 0; v < guess.variables(); ++v) freedom_[v].setOnes();
   if (frame == 0) take_given_gates(guess);
   const float margin = gate_margin(setting.task);
   guess_ = with_roots(std::move(guess), margin);
@@ -74,10 +74,11 @@ HiddenState::HiddenState(const Setting& setting, std::size_t frame) : setting_(s
   const State before = with_roots(field_at(setting, network, time - upstroke), margin);
   const std::vector<pinn::Excursion> beat = pinn::action_potential(setting.task.setup.model);
   for (std::size_t v = 0; v < guess_.variables(); ++v) {
-    shifted_[v] = (shifted_[v] - before[v]).cwiseProduct(spread_[v]);
-    scale_spreads_.push_back(kScaleSpread * std::max(spread_[v].mean() - kGivenShare, 0.0F));
+    shifted_[v] = (shifted_[v] - before[v]).cwiseProduct(freedom_[v]);
+    scale_spreads_.push_back(kScaleSpread * std::max(freedom_[v].mean() - kGivenShare, 0.0F));
     const double range = std::sqrt(beat[v].high) - std::sqrt(std::max(beat[v].low, 0.0));
-    spread_[v] *= v == 0 ? kPotentialSpread : kRootSpread * std::max(range, kLeastRange);
+    spread_[v] =
+        freedom_[v] * (v == 0 ? kPotentialSpread : kRootSpread * std::max(range, kLeastRange));
   }
 }
 
@@ -89,8 +90,12 @@ void HiddenState::take_given_gates(State& guess) {
     const Vector error = given.array().isNaN().select(0, given - apply(rig.to_sites, guess[g + 1]));
     guess[g + 1] += apply(rig.from_sites, error);
     const Vector known = apply(rig.from_sites, given.array().isFinite().cast<float>().matrix());
-    spread_[g + 1].array() *= 1 - (1 - kGivenShare) * known.array();
+    freedom_[g + 1].array() *= 1 - (1 - kGivenShare) * known.array();
   }
+}
+
+void HiddenState::keep_given_gates(State& change) const {
+  for (std::size_t v = 1; v < change.variables(); ++v) change[v].array() *= freedom_[v].array();
 }
 
 Eigen::Index HiddenState::size(const Task& task, const Basis& basis) {

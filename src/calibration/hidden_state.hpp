@@ -37,6 +37,9 @@ class HiddenState {
   [[nodiscard]] State push(const Vector& coefficients, const Vector& direction) const;
   [[nodiscard]] Vector pull(const Vector& coefficients, const Shot::Gradient& gradient) const;
 
+  /// Takes out of a change in the state what the user's first gates rule out.
+  void keep_given_gates(State& change) const;
+
   /// The logarithm of the factor on D at each of the domain's sites. It is linear.
   [[nodiscard]] static Vector log_map(const Basis& basis, const Vector& coefficients);
 
@@ -49,6 +52,7 @@ class HiddenState {
 
   const Setting& setting_;
   State guess_;                       ///< The potential, and the gates' roots.
+  State freedom_;                     ///< 1 where a variable is not given, and little where it is.
   State spread_;                      ///< What a unit of each one's own field does to it,
   State shifted_;                     ///< and a unit of the shift.
   std::vector<float> scale_spreads_;  ///< By variable.

@@ -221,6 +221,43 @@ Eigen::MatrixXd LinearProblem::covariance(int rounds, double inflation, const Pr
   return now;
 }
 
+/// Each parameter gets a second, masked way to move, and the problem is solved with and without it.
+Eigen::MatrixXd LinearProblem::masking_covariance(const Estimate& at,
+                                                  std::span<const Vector> residuals,
+                                                  double inflation) {
+  constexpr double kMaskedSpread = 0.5;  // Of a logarithm, or of a gate if that moves more.
+  const Eigen::Index count = prior_.size();
+  std::vector<std::vector<Shooting::Masked>> masked(windows_.size());
+  parallel_for(windows_.size(), [&](std::size_t w) { masked[w] = shooting_.mask_parameters(w); });
+  const Solution solution = solve(at, residuals);
+  Eigen::MatrixXd curvature = Eigen::MatrixXd::Zero(2 * count, 2 * count);
+  Eigen::VectorXd slope = Eigen::VectorXd::Zero(2 * count);
+  Eigen::VectorXd sizes = Eigen::VectorXd::Ones(count);
+  for (std::size_t w = 0; w < windows_.size(); ++w) {
+    std::vector<Column> columns = windows_[w].parameters;
+    for (Eigen::Index p = 0; p < count; ++p) {
+      sizes[p] = std::max(sizes[p], masked[w][p].size);
+      columns.push_back({std::move(masked[w][p].image), 0 * at.hidden[w]});
+      deflate(windows_[w], columns.back());
+    }
+    for (Eigen::Index p = 0; p < 2 * count; ++p) {
+      slope[p] += dot(columns[p], solution.remainders[w]) / inflation;
+      for (Eigen::Index q = 0; q < 2 * count; ++q) {
+        curvature(p, q) += dot(columns[p], columns[q]) / inflation;
+      }
+    }
+  }
+  curvature.diagonal().head(count).array() += kPriorWeight;
+  curvature.diagonal().tail(count) += sizes / (kMaskedSpread * kMaskedSpread);
+  slope.head(count).setZero();
+  const Eigen::MatrixXd identity = Eigen::MatrixXd::Identity(count, count);
+  const Eigen::MatrixXd both = identity.replicate(2, 1);
+  const Eigen::MatrixXd moves = curvature.ldlt().solve(both);
+  const Eigen::VectorXd shift = moves.transpose() * slope;
+  return both.transpose() * moves - curvature.topLeftCorner(count, count).ldlt().solve(identity) +
+         shift * shift.transpose();
+}
+
 std::vector<std::vector<Vector>> LinearProblem::responses() const {
   std::vector<std::vector<Vector>> all(windows_.size());
   for (std::size_t w = 0; w < windows_.size(); ++w) {

@@ -57,6 +57,12 @@ class LinearProblem {
   /// `inflation` multiplies the samples' part.
   [[nodiscard]] Eigen::MatrixXd covariance(int rounds, double inflation, const Progress& progress);
 
+  /// What to add to that, because a network with wrong parameters guesses just those gates that
+  /// hide them. It is next to nothing if no gates could.
+  [[nodiscard]] Eigen::MatrixXd masking_covariance(const Estimate& at,
+                                                   std::span<const Vector> residuals,
+                                                   double inflation);
+
   [[nodiscard]] std::vector<std::vector<Vector>> responses() const;
 
  private:

@@ -1,5 +1,6 @@
 #include "calibration/shooting.hpp"
 
+#include "calibration/imitation.hpp"
 #include "core/threads.hpp"
 
 namespace auricle::calibration {
@@ -120,6 +121,25 @@ std::vector<Vector> Shooting::push(std::size_t window, std::span<const Direction
                         starts_[window].push(at_.hidden[window], direction.hidden)});
   }
   return shots_[window].push(std::move(tangents));
+}
+
+std::vector<Shooting::Masked> Shooting::mask_parameters(std::size_t window) {
+  std::deque<simulation::Laplacian> others;
+  std::vector<Change> changes;
+  for (std::size_t p = 0; p < task_.estimated.size(); ++p) {
+    changes.push_back(change_along({0 * at_.hidden[window], p}, others));
+  }
+  std::vector<Tangent> tangents;
+  std::vector<Masked> masked;
+  for (State& gates : cancelling_gates(shots_[window], changes, start(window))) {
+    starts_[window].keep_given_gates(gates);
+    double& size = masked.emplace_back().size;
+    for (std::size_t v = 1; v < gates.variables(); ++v) size += gates[v].cwiseAbs2().mean();
+    tangents.push_back({changes[tangents.size()], std::move(gates)});
+  }
+  std::vector<Vector> images = shots_[window].push(std::move(tangents));
+  for (std::size_t p = 0; p < masked.size(); ++p) masked[p].image = std::move(images[p]);
+  return masked;
 }
 
 std::vector<Vector> Shooting::gate_scalings() const {

@@ -53,6 +53,15 @@ class Shooting {
   /// The change in the window's predictions along each direction.
   [[nodiscard]] std::vector<Vector> push(std::size_t window, std::span<const Direction> directions);
 
+  /// A change of one in a parameter's logarithm, with the first gates that best cancel it.
+  struct Masked {
+    Vector image;  ///< The change in the predictions that is left.
+    double size;   ///< The gates' mean square change.
+  };
+
+  /// One for each estimated parameter.
+  [[nodiscard]] std::vector<Masked> mask_parameters(std::size_t window);
+
   /// The directions of the hidden state that scale one gate everywhere.
   [[nodiscard]] std::vector<Vector> gate_scalings() const;
 

@@ -61,6 +61,21 @@ std::vector<Vector> Shot::push(std::vector<Tangent> tangents) {
   return images;
 }
 
+void Shot::push_locally(std::vector<Tangent> tangents,
+                        const std::function<void(std::span<const Tangent>)>& visit) {
+  State state;
+  for (std::size_t i = 0; i < checkpoints_.size(); ++i) {
+    const auto& [reset, stop, steps] = timeline_.legs()[i];
+    for (Tangent& tangent : tangents) {
+      if (reset != nullptr) reset->scale(tangent.state);
+      tangent.state[0].setZero();
+    }
+    state = checkpoints_[i];
+    flow_->advance(steps, state, tangents);
+    visit(tangents);
+  }
+}
+
 Shot::Gradient Shot::pull(const Vector& weights) {
   Gradient gradient{checkpoints_.front().zeros(), Vector(present_.size())};
   if (!rig_.setup.diffusion.map.empty()) gradient.map.setZero(rig_.mass.size());

@@ -28,6 +28,11 @@ class Shot {
   /// The change in the predictions along each tangent.
   [[nodiscard]] std::vector<Vector> push(std::vector<Tangent> tangents);
 
+  /// Carries the tangents along, but shows them to `visit` every few steps and then clears their
+  /// potential, which is therefore the local effect of those steps alone.
+  void push_locally(std::vector<Tangent> tangents,
+                    const std::function<void(std::span<const Tangent>)>& visit);
+
   struct Gradient {
     State start;
     Vector samples;  ///< Through the corrections.

@@ -65,7 +65,9 @@ std::vector<std::string> calibration_warnings(const Task& task, const Calibratio
   for (const Finding& finding : findings_of(task, found)) {
     if (finding.is_identified()) continue;
     warnings.push_back(
-        fmt::format("this recording cannot identify {}; fix it with --set", finding.name));
+        fmt::format("this recording cannot identify {}; fix it with --set, or give more beats or "
+                    "the first gates",
+                    finding.name));
   }
   return warnings;
 }

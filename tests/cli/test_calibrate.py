@@ -152,6 +152,36 @@ def test_says_what_the_recording_cannot_identify(calibrate, cable):
 
 
 @pytest.mark.parametrize(
+    ("model", "hidden", "others", "gates"),
+    [
+        ("mitchell-schaeffer", {"tau_in": 0.3}, {"tau_out": 6}, {"h0": 1}),
+        ("bueno-orovio", {"tau_fi": 0.11}, {"D": 0.1171}, {"v0": 1, "w0": 1, "s0": 0}),
+    ],
+)
+def test_unknown_gates_hide_the_fast_current_in_a_single_beat(
+    auricle, calibrate, tmp_path, model, hidden, others, gates
+):
+    simulator = Simulator(auricle, tmp_path)
+    simulator(
+        f'[model]\nname = "{model}"\n[grid]\ncells = [50]\nspacing = 0.3',
+        "[solver]\ntolerance = 0.002\n[time]\nend = 40\n[output]\ninterval = 1",
+        excite("box = { x = [0, 1.5] }", 1),
+    )
+    truth = hidden | others
+    words = ["--model", model, "--estimate", ",".join(truth), "--stimuli", tmp_path / "case.toml"]
+    words += ["--set", ",".join(f"{name}={0.75 * value}" for name, value in truth.items()), *QUICK]
+    found = calibrate(simulator.recording, *words)["parameters"]
+    assert not any(found[name]["identified"] for name in hidden)
+    for name, value in truth.items():
+        assert found[name]["interval_95"][0] < value < found[name]["interval_95"][1]
+
+    scipy.io.savemat(tmp_path / "gates.mat", {g: np.full(50, at) for g, at in gates.items()})
+    result = calibrate(simulator.recording, *words, "--initial-state", tmp_path / "gates.mat")
+    assert all(result["parameters"][name]["identified"] for name in hidden)
+    assert np.abs(errors(result, truth)).max() < 0.03
+
+
+@pytest.mark.parametrize(
     ("options", "fault", "field"),
     [
         ([*MODEL, "--set", "D=0.02", "--estimate", "b"], "does not match", "matches_recording"),
@@ -223,6 +253,8 @@ def test_a_masked_sheet(auricle, tmp_path):
     words = [*MODEL, *QUICK, "--set", "D=0.14", "--estimate", "D"]
     result = auricle("ep", "calibrate", given, "-o", tmp_path / "fit", *words)
     assert abs(errors(result, {"D": 0.1})[0]) < 0.03
+    low, high = result["parameters"]["D"]["interval_95"]
+    assert low < 0.1 < high
     assert np.array_equal(np.isfinite(predict(auricle, tmp_path / "fit", recording)[..., 0]), mask)
 
 
