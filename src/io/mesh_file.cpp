@@ -15,6 +15,7 @@ namespace {
 using geometry::Point;
 
 constexpr std::array kOpenCarpParts{".pts", ".elem", ".lon"};
+constexpr std::array kOtherMeshFormats{".msh", ".vtk", ".vtu", ".vtp", ".stl", ".obj", ".ply"};
 
 std::string in_lower_case(std::string text) {
   for (char& letter : text)
@@ -24,19 +25,6 @@ std::string in_lower_case(std::string text) {
 
 bool is_opencarp(const Path& path) {
   return std::ranges::count(kOpenCarpParts, path.extension().string()) > 0;
-}
-
-MeshContents read_mesh_contents(const Path& path) {
-  require_file(path);
-  const std::string extension = in_lower_case(path.extension());
-  if (is_opencarp(path)) return read_opencarp(path);
-  if (extension == ".msh") return read_gmsh(path);
-  if (std::ranges::count(std::array{".vtk", ".vtu", ".vtp", ".stl", ".obj", ".ply"}, extension) >
-      0) {
-    return read_through_vtk(path, extension);
-  }
-  throw InputError(path.string(), fmt::format("'{}' is not a mesh format", extension),
-                   "give a .vtk, .vtu, .vtp, .stl, .obj, .ply, .msh or .pts file");
 }
 
 /// Prefers an array on cells to one of the same name on nodes.
@@ -133,6 +121,31 @@ void require_heart_size(const geometry::Mesh& mesh, const Path& path, const std:
 }
 
 }  // namespace
+
+bool is_mesh_file(const Path& path) {
+  return is_opencarp(path) ||
+         std::ranges::count(kOtherMeshFormats, in_lower_case(path.extension())) > 0;
+}
+
+MeshContents read_mesh_contents(const Path& path) {
+  require_file(path);
+  const std::string extension = in_lower_case(path.extension());
+  if (!is_mesh_file(path)) {
+    throw InputError(path.string(), fmt::format("'{}' is not a mesh format", extension),
+                     fmt::format("give a {} or .pts file", fmt::join(kOtherMeshFormats, ", ")));
+  }
+  if (is_opencarp(path)) return read_opencarp(path);
+  return extension == ".msh" ? read_gmsh(path) : read_through_vtk(path, extension);
+}
+
+void require_possible_count(double count, std::string_view what, double most, double room,
+                            std::string_view where) {
+  const std::string claim = fmt::format("the header claims {:.10g} {}", count, what);
+  if (count > most) throw InputError(where, fmt::format("{}, but the limit is {}", claim, most));
+  if (!(count >= 0 && count <= room) || count != std::floor(count)) {
+    throw InputError(where, claim + ", which the file cannot hold", "save or copy it again");
+  }
+}
 
 geometry::Mesh read_mesh(const Path& path, const MeshOptions& options) {
   MeshContents contents = read_mesh_contents(path);

@@ -2,6 +2,7 @@
 
 #include "core/error.hpp"
 #include "io/mesh_formats.hpp"
+#include "io/table/text.hpp"
 #include "io/word_reader.hpp"
 
 namespace auricle::io {
@@ -15,7 +16,7 @@ void require_no_more(WordReader& file, std::size_t count, std::string_view what)
 
 void read_pts(const Path& path, geometry::CellMesh& mesh) {
   WordReader file(path);
-  for (int left = file.line_of("nodes").integer(); left > 0; --left) {
+  for (int left = file.line_of("nodes").count("nodes", kMostMeshNodes); left > 0; --left) {
     mesh.nodes.push_back(file.line_of("nodes").point());
   }
   require_no_more(file, mesh.nodes.size(), "nodes");
@@ -27,10 +28,10 @@ void read_elem(const Path& path, geometry::CellMesh& mesh) {
       {"Tt", CellKind::kTetrahedron}, {"Py", CellKind::kPyramid},  {"Pr", CellKind::kPrism},
       {"Hx", CellKind::kHexahedron}};
   WordReader file(path);
-  for (int left = file.line_of("elements").integer(); left > 0; --left) {
+  for (int left = file.line_of("elements").count("elements", kMostMeshCells); left > 0; --left) {
     const std::string_view code = file.line_of("elements").word();
     if (!kKinds.contains(code)) {
-      file.refuse(fmt::format("'{}' is not Ln, Tr, Qd, Tt, Py, Pr or Hx", code.substr(0, 40)));
+      file.refuse(fmt::format("'{}' is not Ln, Tr, Qd, Tt, Py, Pr or Hx", excerpt(code)));
     }
     const CellKind kind = mesh.kinds.emplace_back(kKinds.at(code));
     for (int corner = 0; corner < corner_count(kind); ++corner) {

@@ -1,81 +1,93 @@
-#include <dlfcn.h>
+// VTK runs as a program of its own. It crashes on some damaged files, keeps global state, would
+// clash with a Python session's VTK, and would triple the time that every command takes to start.
 
-#include <algorithm>
-#include <cstdint>
-#include <cstring>
-#include <sstream>
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <memory>
 
 #include "core/error.hpp"
-#include "io/mesh_formats.hpp"
+#include "io/vtk/message.hpp"
 
 namespace auricle::io {
 namespace {
 
-bool is_short_stl(const std::string& bytes) {
-  constexpr std::size_t kHeader = 84;
-  if (bytes.starts_with("solid") && bytes.find('\0') == std::string::npos) {
-    return bytes.find("endsolid") == std::string::npos;
+constexpr std::string_view kVtkProgram = "auricle-vtk";
+
+/// It lies beside the library that holds this code, beside the command, or on the PATH.
+Path find_vtk_program() {
+  Dl_info library{};
+  dladdr(kVtkProgram.data(), &library);
+  std::error_code unknown;
+  const Path command = std::filesystem::read_symlink("/proc/self/exe", unknown);
+  for (const Path& binary :
+       {command, Path(library.dli_fname != nullptr ? library.dli_fname : "")}) {
+    Path program = binary.parent_path() / kVtkProgram;
+    if (binary.has_parent_path() && exists(program, unknown)) return program;
   }
-  std::uint32_t triangles = 0;
-  if (bytes.size() >= kHeader) std::memcpy(&triangles, &bytes[kHeader - 4], 4);
-  return bytes.find('\0') != std::string::npos && bytes.size() < kHeader + 50UL * triangles;
+  return kVtkProgram;
 }
 
-int ply_size(const std::string& type) {
-  if (type.ends_with("char") || type.ends_with('8')) return 1;
-  if (type.ends_with("short") || type.ends_with("16")) return 2;
-  return type == "double" || type.ends_with("64") ? 8 : 4;
-}
-
-/// Takes each list to have three items, the fewest that make a face.
-bool is_short_ply(const std::string& bytes) {
-  const std::size_t end = bytes.find("end_header");
-  if (end == std::string::npos) return true;
-  std::istringstream header(bytes.substr(0, end));
-  double count = 0;
-  double lines = 0;
-  double size = 0;
-  for (std::string line; std::getline(header, line);) {
-    std::istringstream words(line);
-    std::string keyword;
-    std::string name;
-    words >> keyword >> name;
-    if (keyword == "element" && words >> count) lines += count;
-    std::string length;
-    std::string item;
-    if (keyword != "property") continue;
-    size +=
-        count * (name == "list" && words >> length >> item ? ply_size(length) + 3 * ply_size(item)
-                                                           : ply_size(name));
+/// The program at work on a mesh. `words` are its name, the mesh and the extension.
+class VtkProcess {
+ public:
+  explicit VtkProcess(std::array<const char*, 4> words) {
+    std::array<int, 2> ends{};
+    if (pipe2(ends.data(), O_CLOEXEC) != 0) throw std::system_error(errno, std::generic_category());
+    output_.reset(fdopen(ends[0], "rb"));
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
+    const int error =
+        posix_spawnp(&id_, words[0], &actions, nullptr, const_cast<char**>(words.data()), environ);
+    posix_spawn_file_actions_destroy(&actions);
+    close(ends[1]);
+    if (error == ENOENT) {
+      throw InputError(words[1], fmt::format("this format needs the program {}", words[0]),
+                       "build with AURICLE_WITH_VTK, or give a .msh or .pts file");
+    }
+    if (error != 0) throw std::system_error(error, std::generic_category(), words[0]);
   }
-  const std::string_view body =
-      std::string_view(bytes).substr(end + std::strlen("end_header\n") - 1);
-  const bool is_text = header.str().find("format ascii") != std::string::npos;
-  if (!is_text) return static_cast<double>(body.size()) - 1 < size;
-  return static_cast<double>(std::ranges::count(body, '\n')) < lines;
-}
+  VtkProcess(const VtkProcess&) = delete;
+  VtkProcess& operator=(const VtkProcess&) = delete;
+  ~VtkProcess() { wait(); }
+
+  [[nodiscard]] std::FILE* output() const { return output_.get(); }
+
+  /// Returns the signal that ended it, or 0.
+  int wait() {
+    if (!output_) return 0;
+    output_.reset();
+    int status = 0;
+    TEMP_FAILURE_RETRY(waitpid(id_, &status, 0));
+    return WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+  }
+
+ private:
+  pid_t id_ = 0;
+  std::unique_ptr<std::FILE, int (*)(std::FILE*)> output_{nullptr, std::fclose};
+};
 
 }  // namespace
 
-// VTK's forty libraries would triple the time that every command takes to start, so they are loaded
-// with a plug-in when a file first needs them.
 MeshContents read_through_vtk(const Path& path, const std::string& extension) {
-  // VTK takes an STL file that was cut short for a whole one, and crashes on such a PLY file.
-  if ((extension == ".stl" && is_short_stl(read_file(path))) ||
-      (extension == ".ply" && is_short_ply(read_file(path)))) {
-    throw InputError(path.string(), "the file is cut short", "save or copy it again");
-  }
-  void* plugin = dlopen("libauricle_vtk.so", RTLD_LAZY | RTLD_LOCAL);
-  void* entry = plugin != nullptr ? dlsym(plugin, "auricle_read_vtk") : nullptr;
-  if (entry == nullptr) {
-    throw InputError(path.string(), fmt::format("this format needs VTK ({})", dlerror()),
-                     "build with AURICLE_WITH_VTK, or give a .msh or .pts file");
-  }
-  MeshContents contents;
-  std::string error;
-  reinterpret_cast<decltype(&auricle_read_vtk)>(entry)(path, extension, contents, error);
-  if (!error.empty()) throw InputError(path.string(), error);
-  return contents;
+  require_whole_vtk_file(read_file(path), extension, path.string());
+  const Path program = find_vtk_program();
+  VtkProcess reader({program.c_str(), path.c_str(), extension.c_str(), nullptr});
+  VtkMessage message;
+  const bool whole = pass_message(message, std::fread, reader.output());
+  const bool disturbed = std::ferror(reader.output()) != 0 && errno == EINTR;
+  const int signal = reader.wait();
+  if (whole && message.error.empty()) return std::move(message.contents);
+  if (whole) throw InputError(path.string(), message.error);
+  if (disturbed || signal == SIGINT || signal == SIGTERM) throw Interrupted();
+  if (signal == 0) throw std::runtime_error(program.string() + " did not run");
+  throw InputError(path.string(), "VTK crashed or hung on this file, so it is probably damaged",
+                   "save or copy it again");
 }
 
 }  // namespace auricle::io

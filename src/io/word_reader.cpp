@@ -2,8 +2,11 @@
 
 #include <algorithm>
 #include <charconv>
+#include <climits>
 
 #include "core/error.hpp"
+#include "io/mesh_formats.hpp"
+#include "io/table/text.hpp"
 
 namespace auricle::io {
 namespace {
@@ -19,7 +22,10 @@ std::string_view take_front(std::string_view& text, std::size_t count) {
 
 }  // namespace
 
-WordReader::WordReader(const Path& path) : path_(path), text_(read_file(path)), rest_(text_) {}
+WordReader::WordReader(const Path& path) : path_(path), text_(read_file(path)), rest_(text_) {
+  // Meshes are ASCII and may be huge, so only one with a byte order mark is decoded.
+  if (static_cast<unsigned char>(text_[0]) >= 0xef) rest_ = text_ = read_text(path, INT_MAX);
+}
 
 bool WordReader::next_line() {
   line_ = {};
@@ -51,7 +57,7 @@ Number WordReader::parse(std::string_view kind) {
   Number value{};
   const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
   if (error != std::errc{} || end != text.end()) {
-    refuse(fmt::format("'{}' is not {}", text.substr(0, 40), kind));
+    refuse(fmt::format("'{}' is not {}", excerpt(text), kind));
   }
   return value;
 }
@@ -60,8 +66,16 @@ int WordReader::integer() { return parse<int>("a whole number"); }
 double WordReader::number() { return parse<double>("a number"); }
 geometry::Point WordReader::point() { return {number(), number(), number()}; }
 
+int WordReader::count(std::string_view what, int most) {
+  const double claim = number();
+  require_possible_count(claim, what, most, static_cast<double>(rest_.size()) / 2, where());
+  return static_cast<int>(claim);
+}
+
+std::string WordReader::where() const { return fmt::format("{}:{}", path_.string(), line_number_); }
+
 void WordReader::refuse(std::string_view cause, std::string_view remedy) const {
-  throw InputError(fmt::format("{}:{}", path_.string(), line_number_), cause, remedy);
+  throw InputError(where(), cause, remedy);
 }
 
 }  // namespace auricle::io

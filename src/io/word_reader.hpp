@@ -22,12 +22,15 @@ class WordReader {
   [[nodiscard]] bool line_has_more() const { return !line_.empty(); }
   std::string_view word();
   int integer();
+  /// A header's count of `what`, of which there may be `most`. Each takes a line of the file.
+  int count(std::string_view what, int most);
   double number();
   geometry::Point point();
 
   [[noreturn]] void refuse(std::string_view cause, std::string_view remedy = {}) const;
 
  private:
+  [[nodiscard]] std::string where() const;
   template <class Number>
   Number parse(std::string_view kind);
 

@@ -1,5 +1,8 @@
-// The only code that sees VTK. It is built as a library of its own: see vtk_loader.cpp.
+// The only code that sees VTK. It is a program of its own: see vtk_loader.cpp.
 
+#include <fcntl.h>
+#include <sys/resource.h>
+#include <unistd.h>
 #include <vtkCell.h>
 #include <vtkCellData.h>
 #include <vtkDataSet.h>
@@ -18,10 +21,11 @@
 #include <algorithm>
 #include <climits>
 #include <map>
+#include <numeric>
 #include <stdexcept>
 #include <utility>
 
-#include "io/mesh_formats.hpp"
+#include "io/vtk/message.hpp"
 
 namespace auricle::io {
 namespace {
@@ -61,7 +65,8 @@ vtkSmartPointer<vtkDataSet> read_data_set(const std::string& path, const std::st
   cause = cause.substr(0, cause.find('\n'));
   if (const auto object = cause.find("): "); object != std::string::npos)
     cause.erase(0, object + 3);
-  throw std::runtime_error("VTK cannot read this file: " + cause);
+  std::erase_if(cause, [](char c) { return c < ' ' || c > '~'; });  // It quotes the file's bytes.
+  throw std::runtime_error("VTK cannot read this file: " + cause.substr(0, 200));
 }
 
 CellKind kind_of(int type) {
@@ -136,22 +141,62 @@ void join_equal_nodes(geometry::CellMesh& mesh) {
   }
 }
 
-}  // namespace
-
-void auricle_read_vtk(const std::string& path, const std::string& extension, MeshContents& contents,
-                      std::string& error) try {
+MeshContents read_contents(const std::string& path, const std::string& extension) {
   const vtkSmartPointer<vtkDataSet> data = read_data_set(path, extension);
-  std::vector<vtkIdType> points;
-  for (vtkIdType point = 0; point < data->GetNumberOfPoints(); ++point) {
-    data->GetPoint(point, contents.cells.nodes.emplace_back().data());
-    points.push_back(point);
+  if (data->GetNumberOfPoints() > kMostMeshNodes || data->GetNumberOfCells() > kMostMeshCells) {
+    throw std::runtime_error("the mesh passes the limit of " + std::to_string(kMostMeshNodes) +
+                             " nodes or " + std::to_string(kMostMeshCells) + " elements");
   }
+  MeshContents contents;
+  contents.cells.nodes.resize(data->GetNumberOfPoints());
+  std::vector<vtkIdType> points(contents.cells.nodes.size());
+  std::iota(points.begin(), points.end(), 0);
+  for (const vtkIdType point : points) data->GetPoint(point, contents.cells.nodes[point].data());
   const std::vector<vtkIdType> cells = copy_cells(*data, contents.cells);
-  if (extension == ".obj") return join_equal_nodes(contents.cells);
+  if (extension == ".obj") {
+    join_equal_nodes(contents.cells);
+    return contents;
+  }
   copy_arrays(*data->GetPointData(), data->GetNumberOfPoints(), points, false, contents.arrays);
   copy_arrays(*data->GetCellData(), data->GetNumberOfCells(), cells, true, contents.arrays);
-} catch (const std::exception& failure) {
-  error = failure.what();
+  return contents;
 }
 
+/// Allows far more memory and time than a sound file of this size needs.
+void limit_resources(rlim_t file_bytes) {
+  const auto limit = [](auto resource, rlim_t most) {
+    const rlimit both{most, most};
+    setrlimit(resource, &both);
+  };
+#ifndef __SANITIZE_ADDRESS__  // Its own memory would count.
+  limit(RLIMIT_DATA, 1'000'000'000 + 400 * file_bytes);
+#endif
+  limit(RLIMIT_CPU, 10 + file_bytes / 100'000);
+  limit(RLIMIT_CORE, 0);
+}
+
+VtkMessage read_message(const std::string& path, const std::string& extension) {
+  try {
+    limit_resources(std::filesystem::file_size(path));
+    return {.contents = read_contents(path, extension)};
+  } catch (const std::bad_alloc&) {
+    return {.error = "the mesh would unpack to more than 1 GB and 400 times the file's size"};
+  } catch (const std::exception& failure) {
+    return {.error = failure.what()};
+  }
+}
+
+}  // namespace
 }  // namespace auricle::io
+
+int main(int argc, char** argv) {
+  if (argc != 3) return 2;
+  // VTK prints some of its complaints itself.
+  std::FILE* const output = fdopen(dup(STDOUT_FILENO), "wb");
+  const int nowhere = open("/dev/null", O_WRONLY);
+  dup2(nowhere, STDOUT_FILENO);
+  dup2(nowhere, STDERR_FILENO);
+  auricle::io::VtkMessage message = auricle::io::read_message(argv[1], argv[2]);
+  const bool whole = pass_message(message, std::fwrite, output);
+  _exit(whole && std::fflush(output) == 0 ? 0 : 1);  // VTK is slow to tear down.
+}
