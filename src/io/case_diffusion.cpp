@@ -45,6 +45,12 @@ bool touches(const geometry::Shape& shape, const simulation::Domain& domain) {
   for (std::size_t i = 0; mesh != nullptr && i < mesh->element_count(); ++i) {
     if (inside(centroid(*mesh, i))) return true;
   }
+  if (const auto* grid = std::get_if<geometry::Grid>(&domain)) {
+    for (std::size_t i = 0; i < grid->size(); ++i) {
+      if (inside(grid->centre(grid->cell(i)))) return true;
+    }
+    return false;
+  }
   return std::ranges::any_of(simulation::sites_of(domain), inside);
 }
 

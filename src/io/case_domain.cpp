@@ -72,12 +72,12 @@ geometry::Grid read_grid(const TomlValue& table, CaseInputs& inputs) {
 geometry::Mesh read_mesh_table(const TomlValue& table, CaseInputs& inputs) {
   table.allow_only({"file", "unit", "any_size", "fibres", "fibre_file", "regions"});
   MeshOptions options{.unit_option = "mesh.unit", .any_size_option = "mesh.any_size = true"};
-  table.read("unit", options.unit, &TomlValue::text);
+  table.read("unit", options.unit, &TomlValue::name);
   table.read("any_size", options.any_size, &TomlValue::boolean);
   table.read("fibres", options.fibres, &TomlValue::text);
   table.read("regions", options.regions, &TomlValue::text);
   if (const auto name = table.find("fibre_file")) options.fibre_file = inputs.find(*name);
-  const Path path = inputs.folder / table["file"].text();
+  const Path path = table["file"].file(inputs.folder);
   for (const Path& part : files_of_mesh(path)) inputs.paths.push_back(part);
   return read_mesh(path, options);
 }

@@ -10,8 +10,8 @@ constexpr double kMostFrames = 1e7;
 
 cells::CellModel read_model(const TomlValue& table) {
   table.allow_only({"name", "set", "parameters"});
-  cells::CellModel model = cells::model_named(table["name"].text(), table["name"].where());
-  if (const auto set = table.find("set")) model.use_set(set->text(), set->where());
+  cells::CellModel model = cells::model_named(table["name"].name(), table["name"].where());
+  if (const auto set = table.find("set")) model.use_set(set->name(), set->where());
   if (const auto parameters = table.find("parameters")) {
     for (const std::string& name : parameters->keys()) {
       const TomlValue value = (*parameters)[name];

@@ -12,7 +12,7 @@ struct CaseInputs {
   Path folder;
   std::vector<Path> paths;
 
-  Path find(const TomlValue& name) { return paths.emplace_back(folder / name.text()); }
+  Path find(const TomlValue& name) { return paths.emplace_back(name.file(folder)); }
 };
 
 [[nodiscard]] simulation::Domain read_domain(const TomlValue& document, CaseInputs& inputs);

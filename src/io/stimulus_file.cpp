@@ -2,10 +2,15 @@
 
 #include <climits>
 
+#include "io/table/text.hpp"
+
 namespace auricle::io {
 namespace {
 
 using geometry::Stimulus;
+
+constexpr std::size_t kMostCaseBytes = 50'000'000;
+constexpr std::size_t kMostBeats = 10'000'000;
 
 geometry::Box read_box(const TomlValue& table) {
   table.allow_only({"x", "y", "z"});
@@ -72,15 +77,21 @@ Stimulus read_stimulus(const TomlValue& table) {
 
 }  // namespace
 
+std::string read_case_text(const Path& path) { return read_text(path, kMostCaseBytes); }
+
 std::vector<Stimulus> read_stimuli(const Path& path) {
-  const TomlValue document = TomlValue::parse(read_file(path), path.string());
+  const TomlValue document = TomlValue::parse(read_case_text(path), path.string());
   require_case_tables(document);
   return read_stimuli(document);
 }
 
 std::vector<Stimulus> read_stimuli(const TomlValue& document) {
   std::vector<Stimulus> stimuli;
-  for (const TomlValue& table : document.list("stimulus")) stimuli.push_back(read_stimulus(table));
+  std::size_t beats = 0;
+  for (const TomlValue& table : document.list("stimulus")) {
+    beats += stimuli.emplace_back(read_stimulus(table)).onsets.size();
+    if (beats > kMostBeats) table.refuse(fmt::format("there are more than {} beats", kMostBeats));
+  }
   return stimuli;
 }
 

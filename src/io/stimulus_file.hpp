@@ -6,6 +6,9 @@
 
 namespace auricle::io {
 
+/// The text of a case or stimulus file.
+[[nodiscard]] std::string read_case_text(const Path& path);
+
 /// The [[stimulus]] tables of a TOML file, which may be a whole case file.
 [[nodiscard]] std::vector<geometry::Stimulus> read_stimuli(const Path& path);
 [[nodiscard]] std::vector<geometry::Stimulus> read_stimuli(const TomlValue& document);

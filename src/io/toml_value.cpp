@@ -3,9 +3,25 @@
 #include <toml++/toml.h>
 
 #include <algorithm>
+#include <charconv>
+#include <map>
 #include <sstream>
 
+#include "io/table/text.hpp"
+#include "io/toml_typing.hpp"
+
 namespace auricle::io {
+namespace {
+
+std::string usual_spelling(std::string_view key) {
+  if (key.size() == 1) return std::string(key);
+  std::string usual = name_key(key);
+  std::ranges::replace(usual, '-', '_');
+  if (usual.starts_with("fiber")) usual.replace(0, 5, "fibre");
+  return usual == "center" ? "centre" : usual;
+}
+
+}  // namespace
 
 struct TomlValue::Node {
   std::shared_ptr<const toml::table> document;
@@ -29,14 +45,12 @@ struct TomlValue::Node {
 
 TomlValue TomlValue::parse(std::string_view text, const std::string& source) {
   try {
-    const auto document = std::make_shared<toml::table>(toml::parse(text, std::string(source)));
+    const auto document =
+        std::make_shared<toml::table>(toml::parse(as_strict_toml(text), std::string(source)));
     return TomlValue(std::make_shared<Node>(Node{document, *document, ""}));
   } catch (const toml::parse_error& error) {
     const auto [line, column] = error.source().begin;
-    throw InputError(fmt::format("{}:{}:{}", source, line, column), error.description(),
-                     error.description().find("utf-8") != std::string_view::npos
-                         ? "save the file as UTF-8"
-                         : "");
+    throw InputError(fmt::format("{}:{}:{}", source, line, column), error.description());
   }
 }
 
@@ -50,11 +64,30 @@ bool TomlValue::is_text() const { return node_->value.is_string(); }
 bool TomlValue::is_list() const { return node_->value.is_array(); }
 
 std::string TomlValue::text() const { return *node_->as<std::string>(*this, "text in quotes"); }
-bool TomlValue::boolean() const { return *node_->as<bool>(*this, "true or false"); }
+std::string TomlValue::name() const { return name_key(trimmed(text())); }
+
+std::filesystem::path TomlValue::file(const std::filesystem::path& folder) const {
+  std::string name = text();
+  if (std::error_code unknown; exists(folder / name, unknown)) return folder / name;
+  std::ranges::replace(name, '\\', '/');
+  if (name.find(":/") == 1) {
+    refuse(fmt::format("'{}' is on a Windows drive", text()), "give its path from this file");
+  }
+  return folder / trimmed(name);
+}
+
+bool TomlValue::boolean() const {
+  return is_text() ? choice({"false", "true"}) == 1 : *node_->as<bool>(*this, "true or false");
+}
 
 double TomlValue::number() const {
   if (const auto* whole = node_->value.as_integer()) return static_cast<double>(**whole);
-  const double value = *node_->as<double>(*this, "a number");
+  const std::string quoted = is_text() ? text() : "";
+  const char* const end = quoted.data() + quoted.size();
+  double value = 0;
+  if (std::from_chars(quoted.data(), end, value) != std::from_chars_result{end, {}}) {
+    value = *node_->as<double>(*this, "a number");
+  }
   if (!std::isfinite(value)) refuse(fmt::format("this is {}, but must be finite", value));
   return value;
 }
@@ -85,7 +118,7 @@ geometry::Point TomlValue::point() const {
 }
 
 std::size_t TomlValue::choice(const std::vector<std::string_view>& choices) const {
-  const auto found = std::ranges::find(choices, text());
+  const auto found = std::ranges::find(choices, name(), name_key);
   if (found == choices.end()) {
     refuse(fmt::format("'{}' is unknown", text()),
            fmt::format("choose from {}", fmt::join(choices, ", ")));
@@ -119,15 +152,22 @@ std::vector<std::string> TomlValue::keys() const {
 }
 
 void TomlValue::allow_only(const std::vector<std::string_view>& allowed) const {
+  std::map<std::string, std::string> seen;
   for (const std::string& key : keys()) {
-    if (std::ranges::count(allowed, key) > 0) continue;
+    const auto [first, is_new] = seen.emplace(usual_spelling(key), key);
+    if (!is_new) (*this)[key].refuse(fmt::format("this is also given as {}", first->second));
+    if (std::ranges::find(allowed, first->first, usual_spelling) != allowed.end()) continue;
     (*this)[key].refuse("this key is unknown here",
                         fmt::format("the keys are {}", fmt::join(allowed, ", ")));
   }
 }
 
 std::optional<TomlValue> TomlValue::find(std::string_view key) const {
-  const toml::node* value = node_->as<toml::table>(*this, "a table").get(key);
+  const toml::table& table = node_->as<toml::table>(*this, "a table");
+  const toml::node* value = table.get(key);
+  for (auto entry = table.begin(); value == nullptr && entry != table.end(); ++entry) {
+    if (usual_spelling(entry->first.str()) == usual_spelling(key)) value = &entry->second;
+  }
   if (value == nullptr) return std::nullopt;
   return node_->child(*value,
                       fmt::format("{}{}{}", node_->key, node_->key.empty() ? "" : ".", key));

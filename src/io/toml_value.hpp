@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <memory>
 #include <optional>
 #include <string>
@@ -11,7 +12,7 @@
 namespace auricle::io {
 
 /// A value in a TOML document. Asking it for what it does not hold is an `InputError` that gives
-/// its line and key.
+/// its line and key. Letter case matters only in keys of one letter, such as V and v.
 class TomlValue {
  public:
   /// The whole document. `source` names it in errors.
@@ -27,6 +28,10 @@ class TomlValue {
   [[nodiscard]] bool is_list() const;
 
   [[nodiscard]] std::string text() const;
+  /// Text in the one spelling that `name_key` gives.
+  [[nodiscard]] std::string name() const;
+  /// The file that this text names, from `folder`.
+  [[nodiscard]] std::filesystem::path file(const std::filesystem::path& folder) const;
   [[nodiscard]] bool boolean() const;
   [[nodiscard]] double number() const;  ///< Finite.
   [[nodiscard]] double positive() const;

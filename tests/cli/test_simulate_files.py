@@ -2,6 +2,7 @@
 
 import shutil
 
+import meshio
 import numpy as np
 import pytest
 import pyvista as pv
@@ -105,8 +106,19 @@ GMSH = """$MeshFormat\n2.2 0 8\n$EndMeshFormat\n$Nodes\n6\n10 0 0 0\n20 3 0 0\n3
 3 4 2 5 1 10 20 30 40\n4 4 2 6 1 20 30 40 50\n$EndElements\n"""
 
 
-def test_gmsh_keeps_the_volume_and_its_groups(simulate):
-    (simulate.folder / "m.msh").write_text(GMSH)
+def as_gmsh_4(path):
+    nodes = [[0, 0, 0], [3, 0, 0], [0, 3, 0], [0, 0, 3], [3, 3, 3], [9, 9, 9.0]]
+    cells = [("triangle", [[0, 1, 2]]), ("tetra", [[0, 1, 2, 3]]), ("tetra", [[1, 2, 3, 4]])]
+    entities = {"gmsh:dim_tags": np.array([[2, 1]] * 3 + [[3, 1], [3, 2], [3, 2]])}
+    tags = {"gmsh:physical": [[1], [5], [6]], "gmsh:geometrical": [[1], [1], [2]]}
+    meshio.Mesh(nodes, cells, entities, tags).write(path, "gmsh", binary=False)
+
+
+@pytest.mark.parametrize(
+    "write", [lambda path: path.write_text(GMSH, "utf-16", newline="\r\n"), as_gmsh_4]
+)
+def test_gmsh_keeps_the_volume_and_its_groups(simulate, write):
+    write(simulate.folder / "m.msh")
     scar = "[[region]]\nlabel = 6\nD = 0\n[time]\nend = 9"
     simulate(BISTABLE, mesh_table("m.msh"), scar, excite("nodes = [0]"))
     last = simulate.recording["V"][:, -1]
@@ -217,6 +229,8 @@ def test_the_traps_in_published_meshes(shared, simulate, mesh, cause):
         ("[time]", "[times]", "case.toml:6: times: this key is unknown"),
         ("0.5", "0,5", "case.toml:5:12:"),
         ("0.5", '"0.5 mm"', "case.toml:5: grid.spacing: this must be a number"),
+        ("end = 4", "end = 4\nEnd = 5", "this is also given as End"),
+        ("[time]", '[initial]\nfile = "C:\\Users\\s.mat"\n[time]', "is on a Windows drive"),
         ("0.5", "nan", "must be finite"),
         ("0.5", "500", "raise solver.max_nodes"),
         ("[12, 7]", "[100000, 100000]", "1e+10 cells"),
@@ -240,21 +254,15 @@ def test_a_bad_case_gets_its_line_and_cause(simulate, old, new, cause):
     assert cause in simulate.refuses((ALIEV_PANFILOV + SHEET + SHORT).replace(old, new))
 
 
-def test_a_case_saved_on_windows(auricle, simulate):
-    words = simulate.words()
-    words[2].write_text("# 500 µm\n" + ALIEV_PANFILOV + SHEET + SHORT, "utf-8-sig", newline="\r\n")
-    assert auricle(*words)["sites"] == 84
-    words[2].write_text(ALIEV_PANFILOV + SHEET + SHORT, "utf-16")
-    assert "save the file as UTF-8" in auricle.refuses(*words)
-
-
 @pytest.mark.parametrize(
     ("old", "new", "unit", "cause"),
     [
         ("50 3 3 3", "50 1 1 1", "mm", "element 3 (counting from 0) is degenerate"),
         ("40 50", "40 51", "mm", "m.msh:18: element 4 uses node 51, which is out of range"),
         ("20 3 0 0", "20 3,0 0 0", "mm", "m.msh:7: '3,0' is not a number"),
-        ("2.2 0 8", "4.1 0 8", "mm", "this is Gmsh 4.1"),
+        ("2.2 0 8", "4.1 1 8", "mm", "this is Gmsh 4.1 binary"),
+        ("$Nodes\n6", "$Nodes\n5", "mm", "m.msh:11: the nodes are not as many as their header"),
+        ("\n$EndElements\n", "", "mm", "the file ends before all of its elements"),
         ("", "", "m", "9e+03 mm across, which suggests the wrong length unit"),
         ("", "", "", "does not state its length unit"),
     ],
