@@ -5,10 +5,10 @@
 #include <cerrno>
 #include <cstring>
 #include <fstream>
-#include <random>
 #include <vector>
 
 #include "core/error.hpp"
+#include "io/staging.hpp"
 
 namespace auricle::io {
 namespace {
@@ -41,6 +41,7 @@ void require_file(const Path& path) { open_to_read(path); }
 
 std::string read_file(const Path& path) {
   std::string bytes;
+  if (std::error_code unknown; is_regular_file(path, unknown)) bytes.reserve(file_size(path));
   for_each_block(path, [&](std::string_view block) { bytes += block; });
   return bytes;
 }
@@ -55,25 +56,21 @@ std::string checksum_of(std::string_view bytes) {
   return fmt::format("{:08x}", extend_crc(0, bytes));
 }
 
-Path temporary_beside(const Path& path) {
-  return path.parent_path() /
-         fmt::format(".partial-{:08x}-{}", std::random_device{}(), path.filename().string());
-}
-
 void replace_file(const Path& path, const std::function<void(const Path& temporary)>& write) {
-  if (std::filesystem::is_directory(path)) {
+  if (is_directory(path) || !path.has_filename()) {
     throw InputError(path.string(), "this is a folder", "name a file to write");
   }
-  if (path.has_parent_path()) std::filesystem::create_directories(path.parent_path());
-  const Path temporary = temporary_beside(path);
-  try {
-    write(temporary);
-    std::filesystem::rename(temporary, path);
-  } catch (...) {
-    std::error_code ignored;
-    std::filesystem::remove(temporary, ignored);
-    throw;
+  if (exists(path) && !is_regular_file(path)) {
+    throw InputError(path.string(), "this is a device or a pipe", "name a file to write");
   }
+  const Path target = exists(path) ? canonical(path) : absolute(path);  // A link stays one.
+  const Staging staging(target.parent_path(), checksum_of(target.filename().string()), path);
+  const Path temporary = staging.path() / target.filename();
+  write(temporary);
+  if (std::error_code unsupported; exists(target)) {
+    permissions(temporary, status(target).permissions(), unsupported);
+  }
+  staging.publish();
 }
 
 void write_file(const Path& path, std::string_view bytes) {

@@ -19,10 +19,8 @@ void require_file(const Path& path);
 [[nodiscard]] std::string checksum(const Path& path);
 [[nodiscard]] std::string checksum_of(std::string_view bytes);
 
-/// A hidden name beside `path`, with its extension, that no other process uses.
-[[nodiscard]] Path temporary_beside(const Path& path);
-
-/// Lets `write` fill a temporary file and then renames it, so that `path` is never half written.
+/// Lets `write` fill a temporary file, and then flushes and renames that, so that `path` is never
+/// half written.
 void replace_file(const Path& path, const std::function<void(const Path& temporary)>& write);
 
 /// `replace_file` for bytes at hand.

@@ -5,6 +5,7 @@
 #include "io/case_file.hpp"
 #include "io/field_writer.hpp"
 #include "io/presets.hpp"
+#include "io/stimulus_file.hpp"
 #include "simulation/simulate.hpp"
 #include "workflow/ep_setting.hpp"
 #include "workflow/run_folder.hpp"
@@ -204,7 +205,7 @@ std::string case_text(const std::string& source) {
     throw InputError(source, "there is no such file or preset",
                      "the presets are " + io::preset_names());
   }
-  return io::read_file(source);
+  return io::read_case_text(source);
 }
 
 Outcome simulate(const SimulateOptions& options, const Progress& progress) {
@@ -218,6 +219,8 @@ Outcome simulate(const SimulateOptions& options, const Progress& progress) {
     if (const auto d = apply_setting(setting, setup.model)) setup.diffusion.base = {*d, *d};
   }
   setup.output.gates = setup.output.gates || options.gates;
+  folder.will_write({"recording." + options.format, "maps." + options.format});
+  if (setup.output.state) folder.will_write({"state.mat"});
   describe_case(setup, progress);
 
   SimulationFiles files(setup, folder, options.format);

@@ -11,12 +11,25 @@ io::Json task_of(const io::Json& settings, const RunOptions& run, const RunFolde
   return task;
 }
 
+bool is_checkpoint(const io::Path& path) {
+  try {
+    return io::read_model(path).checkpoint.has_value();
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
 }  // namespace
 
 RunOptions allowing_resume(RunOptions run, const TrainingOptions& options) {
   const bool unfinished = std::filesystem::exists(run.folder / kCheckpointFile);
   if (options.resume && !unfinished) {
     throw InputError(run.folder.string(), "there is no unfinished run here", "leave out --resume");
+  }
+  if (unfinished && !options.resume && !is_checkpoint(run.folder / kCheckpointFile)) {
+    throw InputError((run.folder / kCheckpointFile).string(),
+                     "the run writes a file of this name, but this one is yours, or is damaged",
+                     "move it, or choose another folder");
   }
   if (unfinished && !options.resume && !run.force) {
     throw InputError(run.folder.string(), "there is an unfinished run here",
@@ -54,7 +67,9 @@ Training::Training(const LoadedProblem& loaded, pinn::Recipe recipe, const io::J
       recipe_(std::move(recipe)),
       path_(run.folder / kCheckpointFile),
       task_(task_of(settings, run, folder)),
-      trainer_(loaded.problem, recipe_, resume ? std::optional(load()) : std::nullopt) {}
+      trainer_(loaded.problem, recipe_, resume ? std::optional(load()) : std::nullopt) {
+  folder.will_write({kModelFile});
+}
 
 pinn::TrainingState Training::load() const {
   std::optional<io::Checkpoint> saved = io::read_model(path_).checkpoint;
