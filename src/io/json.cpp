@@ -22,7 +22,7 @@ void write_json(const Path& path, const Json& json) { write_file(path, to_text(j
 
 void require_format_version(const Json& stored, int newest, const Path& path) {
   const auto version = stored.find("format_version");
-  if (version == stored.end() || !version->is_number_integer()) {
+  if (version == stored.end() || !version->is_number_integer() || *version < 1) {
     throw InputError(path.string(), "there is no format_version", "give a file that Auricle wrote");
   }
   if (*version > newest) {

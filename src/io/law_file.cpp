@@ -50,6 +50,27 @@ std::optional<mechanics::Range> range_from(const Json& json) {
   return range;
 }
 
+/// Of the numbers and not the text, so that it outlasts a change of layout or line ends.
+std::string law_checksum(const mechanics::Material& material) {
+  std::string text(kFibresNames.at(static_cast<int>(material.law.fibres)));
+  const auto add_pair = [&](double first, double second) {
+    text += fmt::format(" {:.16e} {:.16e}", first + 0.0, second + 0.0);  // No negative zero.
+  };
+  const auto add = [&](const mechanics::Law& law, const std::optional<mechanics::Range>& range) {
+    for (const mechanics::Term& term : law.terms) {
+      if (term.amplitude == 0) continue;
+      text += fmt::format(" {}", mechanics::term_name(term.id));
+      add_pair(term.amplitude, mechanics::is_exponential(term.id) ? term.exponent : 0);
+    }
+    for (std::size_t i = 0; range && i < range->size(); ++i) {
+      add_pair((*range)[i].low, (*range)[i].high);
+    }
+  };
+  add(material.law, material.range);
+  for (const auto& sample : material.samples) add(sample.law, sample.range);
+  return checksum_of(text);
+}
+
 }  // namespace
 
 Json terms_json(const mechanics::Law& law) {
@@ -71,6 +92,7 @@ Json material_json(const mechanics::Material& material) {
     json["samples"].push_back({{"name", name}});
     add_law(json["samples"].back(), law, range);
   }
+  json["crc32"] = law_checksum(material);
   return json;
 }
 
@@ -80,9 +102,14 @@ mechanics::Material read_material(const Path& path) {
   const std::string where = path.string();
   try {
     mechanics::Material material{law_from(file, file, where), range_from(file)};
-    for (const Json& sample : file.value("samples", Json::array())) {
+    const Json none = Json::array();
+    for (const Json& sample : file.contains("samples") ? file["samples"] : none) {
       material.samples.push_back({sample.at("name").get<std::string>(),
                                   law_from(sample, file, where), range_from(sample)});
+    }
+    if (file.contains("crc32") && file["crc32"] != law_checksum(material)) {
+      throw InputError(where, "the law has changed since it was saved",
+                       "copy it again or, if you edited it, delete its \"crc32\" entry");
     }
     return material;
   } catch (const Json::exception& error) {

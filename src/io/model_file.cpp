@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "io/json.hpp"
+#include "io/model_check.hpp"
 
 // The names of these structs' members are the stored format's keys. Renaming one breaks saved
 // files.
@@ -85,8 +86,10 @@ void to_json(io::Json& json, const Domain& domain) {
 
 void from_json(const io::Json& json, Domain& domain) {
   if (json.contains("mesh")) {
-    domain.shape = Chart(json["mesh"].get<geometry::Mesh>(), json.at("across"),
-                         json.at("harmonics").get<Harmonics>());
+    auto mesh = json["mesh"].get<geometry::Mesh>();
+    auto harmonics = json.at("harmonics").get<Harmonics>();
+    io::require_consistent(mesh, harmonics);
+    domain.shape = Chart(std::move(mesh), json.at("across"), std::move(harmonics));
   } else if (json.contains("shell")) {
     domain.shape = json["shell"].get<Shell>();
   } else {
@@ -150,6 +153,7 @@ SavedModel read_model(const Path& path) {
     auto model = content.get<SavedModel>();
     if (content.contains("checkpoint")) model.checkpoint = content["checkpoint"].get<Checkpoint>();
     if (content.contains("calibrated")) model.calibrated = content["calibrated"].get<Calibrated>();
+    require_consistent(model);
     return model;
   } catch (const Json::exception&) {
     throw damaged();
