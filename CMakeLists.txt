@@ -56,5 +56,6 @@ endif()
 include(cmake/install.cmake)
 
 add_subdirectory(bench)
+add_subdirectory(fuzz)
 enable_testing()
 add_subdirectory(tests)
