@@ -2,6 +2,7 @@
 #include <memory>
 
 #include "cli/commands.hpp"
+#include "cli/table_options.hpp"
 #include "io/law_file.hpp"
 #include "workflow/mech_commands.hpp"
 
@@ -31,7 +32,10 @@ void add_mech_discover(CLI::App& mech) {
   command.footer("Example: auricle mech discover examples/atrium-left-synthetic.csv -o runs/left");
   const auto options = std::make_shared<workflow::MechDiscoverOptions>();
   mechanics::DiscoveryOptions& discovery = options->discovery;
-  command.add_option("data", options->data, "A CSV table of the tests")->required();
+  command
+      .add_option("data", options->data.files,
+                  "The tests: text files, workbooks or a TOML manifest")
+      ->required();
   add_run_options(command, options->run);
   add_named_choice<mechanics::Library>(command, "--library", discovery.library,
                                        mechanics::kLibraryNames,
@@ -62,6 +66,7 @@ void add_mech_discover(CLI::App& mech) {
       command
           .add_option("--restarts", discovery.network.restarts, "Network: starts for each alpha")
           ->capture_default_str()};
+  add_table_options(command, options->data.layout);
   set_job(command, [options, network_options](const Progress& progress) {
     for (const CLI::Option* option : network_options) {
       if (option->count() == 0 || options->discovery.method == mechanics::Method::kNetwork)
@@ -78,10 +83,15 @@ void add_mech_predict(CLI::App& mech) {
       "Example: auricle mech predict runs/left/law.json --data tests.csv -o predicted.csv");
   const auto options = std::make_shared<workflow::MechPredictOptions>();
   command.add_option("law", options->law, "A law.json")->required();
-  command.add_option("--data", options->data, "A CSV table of deformations or loads")->required();
+  command
+      .add_option("--data", options->data.files,
+                  "Tables of deformations or loads; repeat it for more")
+      ->required()
+      ->allow_extra_args(false);
   command.add_option("-o,--output", options->output, "The CSV file to write")->required();
   command.add_flag("--load-controlled", options->load_controlled,
                    "Find the deformation from the stress, even in rows that give one");
+  add_table_options(command, options->data.layout);
   set_job(command, [options](const Progress& progress) {
     return workflow::mech_predict(*options, progress);
   });

@@ -1,80 +1,46 @@
 #pragma once
 
-#include "io/csv.hpp"
-#include "mechanics/specimen.hpp"
+#include <map>
+
+#include "io/table/block_reader.hpp"
+#include "io/table/manifest.hpp"
 
 namespace auricle::io {
 
-/// How many kPa one of this unit is, in any letter case. Throws an `InputError` at `where` for a
-/// unit that is not known.
-[[nodiscard]] double kilopascals_in(std::string_view unit, std::string_view where);
-
-/// A table of tissue tests, one row for each load step, with its units and measures understood.
-class TissueTable {
+/// The blocks of tissue tests in text files and workbooks, or in those that manifests list.
+class TissueTables {
  public:
-  using Row = Table::Row;
+  /// Refuses what is wrong, but leaves what is merely not stated to each block's `needs`.
+  TissueTables(std::span<const Path> files, const TableLayout& layout);
+  TissueTables(const TissueTables&) = delete;
+  TissueTables& operator=(const TissueTables&) = delete;
 
-  explicit TissueTable(const Path& path);
+  std::vector<BlockReader> blocks;
+  /// Every file that was read.
+  std::vector<Path> inputs;
+  /// What was passed over that is plainly not data, and what may be.
+  std::vector<std::string> notes;
+  std::vector<std::string> warnings;
 
-  [[nodiscard]] const Table& table() const { return table_; }
-  [[nodiscard]] std::vector<Row>& rows() { return table_.rows; }
-
-  /// What each column was taken to hold.
-  [[nodiscard]] std::string describe_columns() const;
-
-  /// The measured curves of the given modes, or of all if none is given.
-  [[nodiscard]] std::vector<mechanics::Specimen> specimens(
-      std::span<const mechanics::Mode* const> modes) const;
-
-  /// Empty where the table has no such column.
-  [[nodiscard]] std::string sample(const Row& row) const;
-  [[nodiscard]] const mechanics::Mode& mode(const Row& row) const;
-
-  /// Whether the row gives any of the stretches, or the shear, that its mode drives.
-  [[nodiscard]] bool is_deformed(const Row& row) const;
-  [[nodiscard]] mechanics::Loading loading(const Row& row) const;
-  [[nodiscard]] mechanics::Load load(const Row& row) const;
-
-  /// Writes a law's answer into the row, adding columns as needed: first Piola stresses in kPa, or
-  /// stretches and shear. Components that the mode does not drive replace only what the row has.
-  void set_stresses(Row& row, const mechanics::Loading& loading,
-                    const std::function<double(int component)>& stress);
-  void set_amounts(Row& row, const mechanics::Components& amounts);
+  struct SheetSummary {
+    std::string file;
+    std::string name;
+    std::size_t rows;
+    bool is_hidden;
+  };
+  [[nodiscard]] std::vector<SheetSummary> sheets() const;
 
  private:
-  enum class StrainMeasure { kStretch, kEngineering, kGreen };
-  struct AmountColumn {
-    std::size_t index;
-    StrainMeasure measure;
-  };
-  struct StressColumn {
-    std::size_t index;
-    mechanics::StressMeasure measure;
-    double kilopascals;
-  };
+  void add_source(const TableSource& source);
+  [[nodiscard]] std::vector<const Sheet*> choose_sheets(const TableSource& source);
+  void add_blocks(FoundBlocks found, const TableSettings& settings, bool is_only_sheet);
+  void name_blocks();
 
-  bool understand(std::size_t index);
-  [[nodiscard]] std::string label(const Row& row, std::size_t column) const;
-  [[nodiscard]] std::optional<double> amount(const Row& row, int component) const;
-  [[nodiscard]] std::optional<double> kilopascals(const Row& row, const StressColumn& column) const;
-  [[nodiscard]] std::optional<double> piola(const Row& row, const mechanics::Loading& loading,
-                                            int component) const;
-  void require_stress_column(const Row& row, int component) const;
-
-  Table table_;
-  std::optional<std::size_t> sample_;
-  std::optional<std::size_t> test_;
-  std::optional<std::size_t> mode_;
-  /// A component may have several columns, since tests may be given in different measures.
-  std::array<std::vector<AmountColumn>, mechanics::kComponentCount> amounts_;
-  std::array<std::vector<StressColumn>, mechanics::kComponentCount> stresses_;
-  std::vector<std::string> ignored_;
+  /// By file. The blocks point into them.
+  std::map<Path, std::vector<Sheet>> sheets_;
 };
 
-/// Throws an `InputError` at `where` that lists the modes if there is none of this name.
-[[nodiscard]] const mechanics::Mode& mode_named(std::string_view name,
-                                                const std::function<std::string()>& where);
-
-inline constexpr std::size_t kMostSamples = 200;
+/// Such as "stretch: lambda_x; Cauchy stress: sigma_x [MPa]; not read: time".
+[[nodiscard]] std::string describe_columns(const Columns& columns);
 
 }  // namespace auricle::io

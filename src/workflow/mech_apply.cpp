@@ -4,8 +4,9 @@
 
 #include "io/law_export.hpp"
 #include "io/law_file.hpp"
-#include "io/tissue_table.hpp"
-#include "workflow/mech_commands.hpp"
+#include "io/table/answer_table.hpp"
+#include "io/table/text.hpp"
+#include "workflow/mech_tables.hpp"
 #include "workflow/run_folder.hpp"
 
 namespace auricle::workflow {
@@ -20,7 +21,7 @@ class SampleIndex {
     for (const Sample& sample : material.samples) samples_[io::name_key(sample.name)] = &sample;
   }
 
-  [[nodiscard]] const Sample* find(const std::string& name) const {
+  [[nodiscard]] const Sample* find(std::string_view name) const {
     const auto found = samples_.find(io::name_key(name));
     return found == samples_.end() ? nullptr : found->second;
   }
@@ -29,26 +30,65 @@ class SampleIndex {
   std::map<std::string, const Sample*> samples_;
 };
 
-/// Puts the law's answer in the row, and returns the deformation.
-mechanics::Loading answer_row(io::TissueTable& table, io::Table::Row& row,
-                              const mechanics::Law& law, bool load_controlled) {
+/// Adds the row with the law's answer, and returns the deformation.
+mechanics::Loading answer_row(io::AnswerTable& table, const io::BlockReader& reader,
+                              std::size_t row, const mechanics::Law& law, bool load_controlled) {
   const auto refuse = [&](std::string_view cause) {
-    throw InputError(fmt::format("{}:{}", table.table().source, row.line), cause,
+    throw InputError(reader.block.sheet->place(row), cause,
                      "stay nearer the range that the law was fitted on");
   };
   const std::optional<mechanics::Loading> loading =
-      load_controlled ? carry(law, table.load(row)) : table.loading(row);
+      load_controlled ? carry(law, reader.load(row)) : reader.loading(row);
   if (!loading) refuse("no deformation was found at which the law carries this load");
+  table.copy_row(reader, row);
   if (load_controlled) {
-    table.set_amounts(row, settle(law, *loading));
+    table.set_amounts(*loading->mode, settle(law, *loading));
     return *loading;
   }
-  table.set_stresses(row, *loading, [&](int component) {
+  table.set_stresses(*loading, [&](int component) {
     const double value = stress(law, *loading, component);
     if (!std::isfinite(value)) refuse("the law's stress overflows");
     return value;
   });
   return *loading;
+}
+
+/// What befell the rows of a prediction.
+struct PredictionTally {
+  std::size_t rows = 0;
+  std::size_t load_controlled = 0;
+  std::size_t by_all = 0;
+  std::vector<std::size_t> outside_lines;
+  std::string first_outside;
+};
+
+PredictionTally answer_rows(io::AnswerTable& table, std::span<const io::BlockReader> blocks,
+                            const mechanics::Material& material, bool load_controlled,
+                            const Progress& progress) {
+  const Sample all{.law = material.law, .range = material.range};
+  const SampleIndex samples(material);
+  double count = 0;
+  for (const io::BlockReader& reader : blocks)
+    count += static_cast<double>(reader.block.rows.size());
+  PredictionTally tally;
+  for (const io::BlockReader& reader : blocks) {
+    for (const std::size_t row : reader.block.rows) {
+      if (tally.rows++ % 4096 == 0)
+        progress.advance(static_cast<double>(tally.rows) / count, "predicting");
+      const Sample* const own = material.samples.empty() ? &all : samples.find(reader.sample(row));
+      const auto& [name, law, range] = own != nullptr ? *own : all;
+      const bool is_load = load_controlled || !reader.is_deformed(row);
+      const mechanics::Loading loading = answer_row(table, reader, row, law, is_load);
+      tally.load_controlled += is_load ? 1 : 0;
+      tally.by_all += own == nullptr ? 1 : 0;
+      const auto excess = range ? outside(*range, law, loading) : std::nullopt;
+      if (!excess) continue;
+      if (tally.outside_lines.empty())
+        tally.first_outside = fmt::format("at {} {}", reader.block.sheet->place(row), *excess);
+      tally.outside_lines.push_back(reader.block.sheet->line(row));
+    }
+  }
+  return tally;
 }
 
 std::string generate(const io::ExportedLaw& exported, ExportTarget target) {
@@ -60,40 +100,23 @@ std::string generate(const io::ExportedLaw& exported, ExportTarget target) {
 }  // namespace
 
 Outcome mech_predict(const MechPredictOptions& options, const Progress& progress) {
-  require_distinct(options.output, options.data);
   require_distinct(options.output, options.law);
   const mechanics::Material material = io::read_material(options.law);
-  const Sample all{.law = material.law, .range = material.range};
-  const SampleIndex samples(material);
-  io::TissueTable table(options.data);
-  progress.note(fmt::format("{}: {}", options.data.string(), table.describe_columns()));
+  const io::TissueTables tables(options.data.files, options.data.layout);
+  for (const io::Path& input : tables.inputs) require_distinct(options.output, input);
+  for (const io::BlockReader& reader : tables.blocks) reader.require_stated();
+  note_tables(tables, progress);
 
-  const std::size_t count = table.rows().size();
-  std::size_t load_controlled = 0;
-  std::size_t by_all = 0;
-  std::vector<std::size_t> outside_lines;
-  std::string first_outside;
-  for (std::size_t done = 0; io::Table::Row & row : table.rows()) {
-    if (done++ % 4096 == 0)
-      progress.advance(static_cast<double>(done) / static_cast<double>(count), "predicting");
-    const Sample* const own = material.samples.empty() ? &all : samples.find(table.sample(row));
-    const auto& [name, law, range] = own != nullptr ? *own : all;
-    const bool is_load = options.load_controlled || !table.is_deformed(row);
-    const mechanics::Loading loading = answer_row(table, row, law, is_load);
-    load_controlled += is_load ? 1 : 0;
-    by_all += own == nullptr ? 1 : 0;
-    if (const auto excess = range ? outside(*range, law, loading) : std::nullopt) {
-      if (outside_lines.empty()) first_outside = *excess;
-      outside_lines.push_back(row.line);
-    }
-  }
-  io::write_csv(options.output, table.table());
+  io::AnswerTable table(tables.blocks);
+  const auto [count, load_controlled, by_all, outside_lines, first_outside] =
+      answer_rows(table, tables.blocks, material, options.load_controlled, progress);
+  io::write_file(options.output, table.text());
 
-  std::vector<std::string> warnings;
+  std::vector<std::string> warnings = tables.warnings;
   if (!outside_lines.empty()) {
-    warnings.push_back(fmt::format(
-        "{} of {} rows lie outside the fitted range, where the law may be far off; on line {} {}",
-        outside_lines.size(), count, outside_lines[0], first_outside));
+    warnings.push_back(
+        fmt::format("{} of {} rows lie outside the fitted range, where the law may be far off; {}",
+                    outside_lines.size(), count, first_outside));
   }
   if (by_all > 0) {
     warnings.push_back(fmt::format(
@@ -104,6 +127,8 @@ Outcome mech_predict(const MechPredictOptions& options, const Progress& progress
   for (const std::string& warning : warnings) summary += fmt::format("Warning: {}.\n", warning);
   return {{{"output", options.output.string()},
            {"rows", count},
+           {"separator", std::string{table.separator}},
+           {"decimal_mark", std::string{table.decimal_mark}},
            {"load_controlled", load_controlled},
            {"lines_outside_range", outside_lines},
            {"warnings", warnings}},

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/progress.hpp"
+#include "io/table/layout.hpp"
 #include "mechanics/discovery.hpp"
 #include "workflow/outcome.hpp"
 
@@ -9,8 +10,17 @@ namespace auricle::workflow {
 inline constexpr std::array<std::string_view, 2> kMethodNames{"search", "network"};
 inline constexpr std::array<std::string_view, 2> kWeightingNames{"point", "curve"};
 
+struct TableOptions {
+  /// Text files, workbooks or manifests.
+  std::vector<io::Path> files;
+  io::TableLayout layout;
+};
+
+/// What is understood of the tables, and under "needed" what has yet to be stated.
+[[nodiscard]] Outcome inspect_table(const TableOptions& options);
+
 struct MechDiscoverOptions {
-  io::Path data;
+  TableOptions data;
   RunOptions run;
   /// Only rows of these modes are fitted. Empty means all.
   std::vector<std::string> modes;
@@ -21,19 +31,19 @@ struct MechDiscoverOptions {
   mechanics::DiscoveryOptions discovery;
 };
 
-/// Discovers a law, and writes law.json and result.json.
+/// Discovers a law, and writes law.json, result.json and report.html.
 [[nodiscard]] Outcome mech_discover(const MechDiscoverOptions& options,
                                     const Progress& progress = {});
 
 struct MechPredictOptions {
   io::Path law;
-  io::Path data;
+  TableOptions data;
   io::Path output;
   /// Finds the deformation from the stress in every row, not only in those that lack one.
   bool load_controlled = false;
 };
 
-/// Writes the table again, with the law's answers in place of its own.
+/// Writes the tables again as one, with the law's answers in place of their own.
 [[nodiscard]] Outcome mech_predict(const MechPredictOptions& options,
                                    const Progress& progress = {});
 

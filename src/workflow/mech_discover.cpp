@@ -1,10 +1,9 @@
-#include <algorithm>
-
 #include "io/law_file.hpp"
-#include "io/tissue_table.hpp"
 #include "workflow/mech_commands.hpp"
 #include "workflow/mech_summary.hpp"
+#include "workflow/mech_tables.hpp"
 #include "workflow/run_folder.hpp"
+#include "workflow/run_report.hpp"
 
 namespace auricle::workflow {
 namespace {
@@ -24,30 +23,12 @@ mechanics::TermSet terms_named(const std::vector<std::string>& patterns, std::st
   return terms;
 }
 
-std::vector<mechanics::Specimen> read_specimens(const MechDiscoverOptions& options,
-                                                const Progress& progress) {
-  std::vector<const mechanics::Mode*> modes;
-  modes.reserve(options.modes.size());
-  for (const std::string& name : options.modes)
-    modes.push_back(&io::mode_named(name, [] { return "--modes"; }));
-  const io::TissueTable table(options.data);
-  std::vector<mechanics::Specimen> specimens = table.specimens(modes);
-  mechanics::Interval stresses;
-  for (const mechanics::Specimen& specimen : specimens) {
-    for (const mechanics::Curve& curve : specimen.curves) {
-      const auto [low, high] = std::ranges::minmax(curve.stresses);
-      stresses = {std::min(low, stresses.low), std::max(high, stresses.high)};
-    }
-  }
-  const mechanics::Range range = range_of({}, specimens);
-  progress.note(fmt::format("{}: {}", options.data.string(), table.describe_columns()));
-  progress.note(fmt::format(
-      "{} stress values, {} test(s), {} sample(s); stretch {:.4g} to {:.4g}; first Piola stress "
-      "{:.4g} to {:.4g} kPa",
-      value_count(specimens), test_names(specimens).size(), specimens.size(),
-      std::min({range[0].low, range[1].low, range[2].low}),
-      std::max({range[0].high, range[1].high, range[2].high}), stresses.low, stresses.high));
-  return specimens;
+/// The tables' cells are let go before the search starts.
+Measurements read_inputs(const MechDiscoverOptions& options, RunFolder& folder,
+                         const Progress& progress) {
+  io::TissueTables tables(options.data.files, options.data.layout);
+  for (const io::Path& input : tables.inputs) folder.add_input(input);
+  return read_measurements(tables, options.modes, progress);
 }
 
 Json names_json(mechanics::TermSet terms) {
@@ -186,11 +167,12 @@ Outcome mech_discover(const MechDiscoverOptions& options, const Progress& progre
   settings.include |= terms_named(options.include, "--include");
   settings.exclude |= terms_named(options.exclude, "--exclude");
   settings.seed = options.run.seed;
-  settings.source = options.data.string();
+  settings.source = options.data.files.at(0).string();
   RunFolder folder(options.run, "mech discover");
-  folder.add_input(options.data);
-  const mechanics::Discovery discovery =
-      discover(read_specimens(options, progress), settings, progress);
+  auto [specimens, warnings] = read_inputs(options, folder, progress);
+  folder.will_write({"law.json"});
+  mechanics::Discovery discovery = discover(std::move(specimens), settings, progress);
+  discovery.warnings.insert(discovery.warnings.begin(), warnings.begin(), warnings.end());
 
   const Json law = io::material_json(discovery.material);
   io::write_json(folder.stage("law.json"), law);
@@ -211,8 +193,11 @@ Outcome mech_discover(const MechDiscoverOptions& options, const Progress& progre
                {"uncertainty", uncertainty_json(discovery)},
                {"curves", curves_json(discovery)}};
   details["settings"]["modes"] = options.modes;
-  return {folder.commit(details), fmt::format("{}The law is in {}.\n", summarise(discovery),
-                                              (options.run.folder / "law.json").string())};
+  Json& table = details["settings"]["table"] = Json::object();
+  for (const io::TableSetting& setting : options.data.layout) table[setting.key] = setting.value;
+  const std::string report = stage_mechanics_report(folder, details);
+  return {folder.commit(details), fmt::format("{}The law is in {}.\n{}", summarise(discovery),
+                                              (options.run.folder / "law.json").string(), report)};
 }
 
 }  // namespace auricle::workflow

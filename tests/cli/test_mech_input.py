@@ -53,10 +53,9 @@ def cell(line, column, value):
 @pytest.mark.parametrize(
     ("spoil", "cause"),
     [
-        (cell(1, 2, "kind"), "there is no column 'mode'"),
         (cell(1, 4, "other"), "there is no column 'stretch_2'"),
         (cell(1, 6, "other"), "there is no column 'P2_kPa'"),
-        (cell(1, 5, "P1"), "data.csv:1:5: the stress has no unit"),
+        (cell(1, 5, "P1"), "'P1' has no unit: add --stress-unit"),
         (cell(1, 5, "P1_mPa"), "'mPa' is not a known unit"),
         (cell(1, 6, "P1_kPa"), "two columns"),
         (cell(5, 3, "-0.02"), "data.csv:5:3: stretch_1 is -0.02"),

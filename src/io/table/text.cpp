@@ -24,9 +24,9 @@ std::string_view telling_part(std::string_view bytes) {
 }  // namespace
 
 void require_file_within(const Path& path, std::size_t most_bytes) {
-  if (is_fifo(path)) return;  // Opening a pipe to look at it would end it.
+  if (std::error_code ignored; is_other(status(path, ignored)))
+    throw InputError(path.string(), "this is a pipe or device", "save it to a file");
   require_file(path);
-  if (!is_regular_file(path)) throw InputError(path.string(), "this is not a file");
   if (file_size(path) <= most_bytes) return;
   throw InputError(path.string(), fmt::format("the file has more than {} bytes", most_bytes),
                    "thin it out");

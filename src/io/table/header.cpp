@@ -1,0 +1,190 @@
+#include "io/table/header.hpp"
+
+#include <algorithm>
+
+#include "core/error.hpp"
+#include "io/table/text.hpp"
+
+namespace auricle::io {
+namespace {
+
+std::string_view without_brackets(std::string_view text) {
+  const bool has_them = text.size() > 1 && (text[0] == '(' || text[0] == '[') &&
+                        (text.back() == ')' || text.back() == ']');
+  return has_them ? text.substr(1, text.size() - 2) : text;
+}
+
+/// Whether the row goes on with the header above it, giving units or axes.
+bool continues_header(const Sheet& sheet, std::size_t row, const Header& header) {
+  int understood = 0;
+  int others = 0;
+  bool has_ones = false;
+  bool has_real_unit = false;
+  for (const HeaderCell& above : header.cells) {
+    const Cell cell = sheet.at(row, above.column);
+    if (cell.is_empty() || cell.text == above.top) continue;
+    if (!cell.is_text()) {
+      if (cell.text != "1") return false;
+      has_ones = true;  // The unit of a ratio.
+      continue;
+    }
+    const Unit* const unit = find_unit(cell.text);
+    has_real_unit |= unit != nullptr && unit->dimension != Dimension::kRatio;
+    const bool fits = unit != nullptr || axis_component(plain_name(cell.text)) ||
+                      without_brackets(cell.text) != cell.text || cell.text == "s";
+    if (fits) ++understood;
+    if (!fits && !above.heading.value_or(Heading{}).is_label()) ++others;
+  }
+  return understood > 0 && (has_real_unit || (understood >= others && !has_ones));
+}
+
+void extend_header(const Sheet& sheet, std::size_t row, Header& header) {
+  std::string spanning;
+  for (HeaderCell& cell : header.cells) {
+    const Cell below = sheet.at(row, cell.column);
+    // A name that is merged over several columns stands in the first of them.
+    if (cell.name.empty() && below.is_text()) cell.name = spanning;
+    spanning = cell.name;
+    if (!below.is_text() || below.text == cell.top) continue;
+    cell.name = fmt::format("{} ({})", cell.name, without_brackets(below.text));
+  }
+}
+
+/// Whether `cell` starts another test beside the one that `group` heads.
+bool starts_another_test(const Header& group, const HeaderCell& cell, bool follows_gap) {
+  const auto is_same = [&](const HeaderCell& other) {
+    return other.heading == cell.heading &&
+           (cell.is_quantity() || plain_name(other.name) == plain_name(cell.name));
+  };
+  if (std::ranges::any_of(group.cells, is_same)) return true;
+  if (!cell.is_quantity() || !group.is_whole()) return false;
+  const auto is_shear = [](const HeaderCell& one) {
+    return one.heading && one.heading->component == mechanics::kShear;
+  };
+  return follows_gap || is_shear(cell) != std::ranges::any_of(group.cells, is_shear);
+}
+
+/// The groups that begin where a heading comes again. With `at_gaps`, also those that begin after
+/// an empty column or where shear meets stretch.
+std::vector<Header> split_header(const Header& header, bool at_gaps) {
+  std::vector<Header> groups{{header.row, header.depth}};
+  bool follows_gap = false;
+  for (const HeaderCell& cell : header.cells) {
+    if (cell.heading) {
+      const Header& last = groups.back();
+      const bool repeats = std::ranges::count(last.cells, cell.heading, &HeaderCell::heading) > 0;
+      if ((at_gaps || repeats) && starts_another_test(last, cell, follows_gap))
+        groups.push_back({header.row, header.depth});
+      follows_gap = false;
+    }
+    follows_gap |= cell.name.empty();
+    groups.back().cells.push_back(cell);
+  }
+  return groups;
+}
+
+std::optional<std::size_t> lettered_column(std::string_view source) {
+  const std::optional<std::size_t> column = take_column_letters(source);
+  return source.empty() ? column : std::nullopt;
+}
+
+HeaderCell* find_stated(const Sheet& sheet, const TableSettings& settings,
+                        const StatedColumn& stated, Header& header) {
+  const std::optional<std::size_t> lettered = lettered_column(stated.source);
+  const std::string plain = plain_name(stated.source);
+  HeaderCell* found = nullptr;
+  for (HeaderCell& cell : header.cells) {
+    const bool is_named = lettered
+                              ? cell.top == stated.source
+                              : plain_name(cell.top) == plain || plain_name(cell.name) == plain;
+    if (plain.empty() || !is_named) continue;
+    if (found != nullptr) {
+      throw InputError(sheet.place(header.row, cell.column),
+                       fmt::format("there are two columns '{}'", excerpt(stated.source)),
+                       fmt::format("name the one you mean by its letter, such as {}",
+                                   column_letters(found->column)));
+    }
+    found = &cell;
+  }
+  if (found != nullptr || !goes_by_place(stated)) return found;
+  const std::size_t column =
+      lettered.value_or(settings.range.value_or(CellRange{}).left + stated.position);
+  const auto placed = std::ranges::find(header.cells, column, &HeaderCell::column);
+  return placed == header.cells.end() ? nullptr : &*placed;
+}
+
+}  // namespace
+
+bool Header::has(Quantity quantity) const {
+  return std::ranges::any_of(cells, [&](const HeaderCell& cell) { return cell.holds(quantity); });
+}
+
+bool Header::is_whole() const {
+  bool has_deformation = false;
+  bool has_load = false;
+  for (const HeaderCell& cell : cells) {
+    has_deformation |= cell.heading && cell.heading->is_deformation();
+    has_load |= cell.heading && cell.heading->is_load();
+  }
+  return has(Quantity::kMode) ? has_deformation || has_load : has_deformation && has_load;
+}
+
+Header read_header(const Sheet& sheet, std::size_t row, std::size_t end,
+                   std::span<const std::size_t> columns) {
+  constexpr std::size_t kDeepest = 3;
+  Header header{row, 1};
+  for (const std::size_t column : columns) {
+    const std::string text(sheet.at(row, column).text);
+    header.cells.push_back({column, text, text, read_heading(text)});
+  }
+  while (header.depth < kDeepest && row + header.depth < end &&
+         continues_header(sheet, row + header.depth, header)) {
+    extend_header(sheet, row + header.depth++, header);
+  }
+  for (HeaderCell& cell : header.cells) {
+    const bool is_label = cell.heading && cell.heading->is_label();
+    if (cell.name != cell.top && !is_label) cell.heading = read_heading(cell.name);
+  }
+  return header;
+}
+
+std::vector<Header> split_side_by_side(const Header& header) {
+  std::vector<Header> groups = split_header(header, !header.has(Quantity::kMode));
+  if (!std::ranges::all_of(groups, &Header::is_whole)) groups = split_header(header, false);
+  // A column that is merely there twice is for the reader of the columns to refuse.
+  if (!std::ranges::all_of(groups, &Header::is_whole)) return {header};
+  // A sample that is named on the left is that of every test on its rows.
+  for (std::size_t index = 1; index < groups.size(); ++index) {
+    for (const HeaderCell& cell : groups[0].cells) {
+      if (cell.is_quantity()) break;
+      std::vector<HeaderCell>& cells = groups[index].cells;
+      if (cell.holds(Quantity::kSample) && !groups[index].has(Quantity::kSample))
+        cells.push_back(cell);
+    }
+  }
+  return groups;
+}
+
+bool goes_by_place(const StatedColumn& column) {
+  return column.source.empty() || lettered_column(column.source);
+}
+
+const StatedColumn* state_columns(const Sheet& sheet, const TableSettings& settings,
+                                  Header& header) {
+  for (const StatedColumn& stated : settings.columns) {
+    HeaderCell* const cell = find_stated(sheet, settings, stated, header);
+    if (cell == nullptr) return &stated;
+    cell->heading = read_heading(stated.heading);
+    const std::string_view unit = unit_ending(cell->name);
+    if (cell->is_quantity() && !cell->heading->scale && !unit.empty()) {
+      cell->heading = read_heading(fmt::format("{} ({})", stated.heading, unit));
+    }
+    if (cell->name.empty() && cell->heading)
+      cell->name = (stated.is_negated ? "minus " : "") + stated.heading;
+    cell->is_stated = true;
+    cell->is_negated = stated.is_negated;
+  }
+  return nullptr;
+}
+
+}  // namespace auricle::io

@@ -1,0 +1,179 @@
+#include "io/table/measured.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/error.hpp"
+#include "io/table/text.hpp"
+
+namespace auricle::io {
+namespace {
+
+using mechanics::Phase;
+using mechanics::Reading;
+
+Reading read_step(const BlockReader& reader, std::size_t row) {
+  Reading reading{reader.loading(row)};
+  for (int i = 0; i < mechanics::kComponentCount; ++i)
+    reading.stress[i] = reader.piola(row, reading.loading, i).value_or(NAN);
+  if (std::ranges::all_of(reading.stress, [](double value) { return std::isnan(value); })) {
+    throw InputError(reader.block.sheet->place(row), "the row has no stress",
+                     "fill it in, or remove the row");
+  }
+  return reading;
+}
+
+/// How far the rig has moved from rest, with its sign.
+double travel(const Reading& reading) {
+  const int driven = first_driven(*reading.loading.mode);
+  return reading.loading.amount[driven] - mechanics::kAtRest[driven];
+}
+
+/// Rigs often count compression as positive, which would pass for tension.
+void require_compression_negative(const BlockReader& reader, std::string_view test, std::size_t row,
+                                  std::span<const Reading> readings) {
+  const mechanics::Mode& mode = *readings[0].loading.mode;
+  const Column& column = reader.columns.amounts[first_driven(mode)][0];
+  if (column.quantity != Quantity::kStrain && column.quantity != Quantity::kDisplacement) return;
+  const auto [least, most] = std::ranges::minmax(readings, {}, travel);
+  if (!mode.is_uniaxial() || travel(most) <= std::abs(travel(least)) ||
+      !reader.is_called_compression(test))
+    return;
+  throw InputError(
+      reader.block.sheet->place(row, column.index),
+      fmt::format("the test is called compression, but {} lengthens the specimen", column.name),
+      fmt::format("turn the signs, as in {}",
+                  reader.settings.spell("columns", "A=-displacement,B=-force")));
+}
+
+/// Whether each step lies in the first or last cycle that loads its curve to its side of rest.
+std::vector<bool> in_chosen_cycle(std::span<const Reading> readings,
+                                  std::span<const mechanics::Stage> stages, KeptRows keep) {
+  std::map<std::pair<int, int>, double> farthest;
+  for (std::size_t i = 0; i < stages.size(); ++i) {
+    if (stages[i].phase != Phase::kLoading) continue;
+    double& far = farthest[{stages[i].curve, stages[i].cycle}];
+    far = std::abs(travel(readings[i])) > std::abs(far) ? travel(readings[i]) : far;
+  }
+  std::map<std::pair<int, bool>, int> chosen;
+  for (const auto& [key, far] : farthest) {
+    const auto [entry, is_first] = chosen.try_emplace({key.first, far < 0}, key.second);
+    if (keep == KeptRows::kLast) entry->second = key.second;
+  }
+  std::vector<bool> is_in;
+  for (const auto [phase, curve, cycle] : stages) {
+    is_in.push_back(phase == Phase::kLoading &&
+                    chosen.at({curve, farthest.at({curve, cycle}) < 0}) == cycle);
+  }
+  return is_in;
+}
+
+}  // namespace
+
+std::size_t MeasuredCurves::specimen_named(std::string_view name, const BlockReader& reader) {
+  const auto [known, is_new] = specimen_at_.try_emplace(name_key(name), specimens.size());
+  if (is_new) specimens.push_back({std::string(name)});
+  if (specimens.size() > kMostSamples) {
+    throw InputError(reader.place(), fmt::format("there are more than {} samples", kMostSamples),
+                     "split the table");
+  }
+  return known->second;
+}
+
+std::vector<MeasuredCurves::Run> MeasuredCurves::read_runs(const BlockReader& reader) {
+  std::vector<Run> runs;
+  std::map<std::tuple<std::size_t, std::string, const mechanics::Mode*>, std::size_t> run_at;
+  std::tuple<std::string_view, std::string, const mechanics::Mode*> previous;
+  std::size_t at = 0;
+  for (const std::size_t row : reader.block.rows) {
+    const mechanics::Mode* const mode = &reader.mode(row);
+    if (!modes_.empty() && std::ranges::count(modes_, mode) == 0) continue;
+    if (auto labels = std::tuple(reader.sample(row), reader.test(row), mode); labels != previous) {
+      const std::size_t specimen = specimen_named(reader.sample(row), reader);
+      const std::string& spelled = std::get<1>(labels);
+      const std::string& test =
+          first_spelling_.try_emplace(name_key(spelled), spelled).first->second;
+      at = run_at.try_emplace({specimen, test, mode}, runs.size()).first->second;
+      if (at == runs.size()) runs.push_back({specimen, test, row});
+      previous = std::move(labels);
+    }
+    runs[at].readings.push_back(read_step(reader, row));
+  }
+  return runs;
+}
+
+void MeasuredCurves::add_run(const BlockReader& reader, const Run& run) {
+  require_compression_negative(reader, run.test, run.first_row, run.readings);
+  const KeptRows keep = reader.settings.keep;
+  const std::vector<mechanics::Stage> stages = find_stages(run.readings);
+  const std::vector<bool> is_chosen = in_chosen_cycle(run.readings, stages, keep);
+  // Curves that follow each other with no label at all are so many tests.
+  const bool is_numbered = !reader.columns.test && !reader.columns.mode && stages.back().curve > 0;
+  for (std::size_t i = 0; i < stages.size(); ++i) {
+    const Phase phase = stages[i].phase;
+    const auto note = [&](Finding& finding) {
+      if (finding.count++ == 0)
+        finding.first =
+            fmt::format("test '{}' of {}", excerpt(run.test), reader.block.sheet->place());
+    };
+    if (phase != Phase::kLoading) note(phase == Phase::kHold ? holds_ : unloading_);
+    if (phase == Phase::kLoading && !is_chosen[i] && keep == KeptRows::kLoading) note(reloading_);
+    kept_inelastic_ |= phase != Phase::kLoading && keep == KeptRows::kAll;
+    if (!is_chosen[i] && keep != KeptRows::kAll &&
+        (keep != KeptRows::kLoading || phase != Phase::kLoading))
+      continue;
+    if (is_numbered) {
+      add_reading(run.specimen, fmt::format("{} {}", run.test, stages[i].curve + 1),
+                  run.readings[i]);
+    } else {
+      add_reading(run.specimen, run.test, run.readings[i]);
+    }
+  }
+}
+
+void MeasuredCurves::add_reading(std::size_t specimen, const std::string& test,
+                                 const Reading& reading) {
+  auto known = curves_at_.find(std::tie(specimen, test, reading.loading.mode));
+  if (known == curves_at_.end())
+    known = curves_at_.try_emplace({specimen, test, reading.loading.mode}).first;
+  std::vector<mechanics::Curve>& curves = specimens[specimen].curves;
+  for (int i = 0; i < mechanics::kComponentCount; ++i) {
+    if (std::isnan(reading.stress[i])) continue;
+    std::optional<std::size_t>& at = known->second[i];
+    if (!at) {
+      at = curves.size();
+      curves.push_back({test, i});
+    }
+    curves[*at].loadings.push_back(reading.loading);
+    curves[*at].stresses.push_back(reading.stress[i]);
+  }
+}
+
+void MeasuredCurves::add(const BlockReader& reader) {
+  reader.require_stated();
+  keep_last_ = reader.settings.spell("keep", "last");
+  for (const Run& run : read_runs(reader)) add_run(reader, run);
+}
+
+std::vector<std::string> MeasuredCurves::warnings() const {
+  const std::string_view fate = kept_inelastic_ ? "are kept as asked" : "are left out";
+  std::vector<std::string> lines;
+  if (holds_.count > 0) {
+    lines.push_back(
+        fmt::format("these are ramp-and-hold data, which are not elastic: {} rows of hold phases "
+                    "{}, first in {}; a law fitted to the ramp holds only at its speed",
+                    holds_.count, fate, holds_.first));
+  }
+  if (unloading_.count > 0) {
+    lines.push_back(fmt::format("unloading is not elastic data: {} rows of it {}, first in {}",
+                                unloading_.count, fate, unloading_.first));
+  }
+  if (reloading_.count > 0) {
+    lines.push_back(fmt::format(
+        "{} is loaded more than once, and every loading is kept; after preconditioning, add {}",
+        reloading_.first, keep_last_));
+  }
+  return lines;
+}
+
+}  // namespace auricle::io

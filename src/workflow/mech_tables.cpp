@@ -1,0 +1,176 @@
+// What the commands say of the tables that they read.
+
+#include "workflow/mech_tables.hpp"
+
+#include <algorithm>
+
+#include "io/table/measured.hpp"
+
+namespace auricle::workflow {
+namespace {
+
+/// Of blocks, tests or notes, in text for people.
+constexpr std::size_t kMostTableLines = 20;
+
+std::vector<std::string> first_table_lines(std::vector<std::string> lines) {
+  if (lines.size() <= kMostTableLines) return lines;
+  lines[kMostTableLines - 1] = fmt::format("... and {} more", lines.size() - kMostTableLines + 1);
+  lines.resize(kMostTableLines);
+  return lines;
+}
+
+std::string describe_block(const io::BlockReader& reader) {
+  const bool has_own_mode = !reader.columns.mode && reader.columns.needs.empty();
+  return fmt::format("{}: {}{}", reader.place(),
+                     has_own_mode ? fmt::format("mode {}; ", reader.mode(0).name) : "",
+                     io::describe_columns(reader.columns));
+}
+
+/// Of the stretches or shear that the rig drives, and of the first Piola stress.
+struct Extent {
+  mechanics::Interval amount{INFINITY, -INFINITY};
+  mechanics::Interval stress{INFINITY, -INFINITY};
+
+  void add(const mechanics::Curve& curve) {
+    const auto widen = [](mechanics::Interval& interval, double value) {
+      interval = {std::min(interval.low, value), std::max(interval.high, value)};
+    };
+    for (const double value : curve.stresses) widen(stress, value);
+    for (const mechanics::Loading& loading : curve.loadings) {
+      for (int i = 0; i < mechanics::kComponentCount; ++i) {
+        if (loading.mode->drives(i)) widen(amount, loading.amount[i]);
+      }
+    }
+  }
+};
+
+std::string describe_specimens(mechanics::Specimens specimens) {
+  Extent extent;
+  for (const mechanics::Specimen& specimen : specimens) {
+    for (const mechanics::Curve& curve : specimen.curves) extent.add(curve);
+  }
+  const mechanics::Range range = range_of({}, specimens);
+  return fmt::format(
+      "{} stress values, {} test(s), {} sample(s); stretch {:.4g} to {:.4g}; first Piola stress "
+      "{:.4g} to {:.4g} kPa",
+      value_count(specimens), test_names(specimens).size(), specimens.size(),
+      std::min({range[0].low, range[1].low, range[2].low}),
+      std::max({range[0].high, range[1].high, range[2].high}), extent.stress.low,
+      extent.stress.high);
+}
+
+io::Json block_json(const io::BlockReader& reader) {
+  const io::Sheet& sheet = *reader.block.sheet;
+  io::Json columns = io::Json::array();
+  for (const auto* const side : {&reader.columns.amounts, &reader.columns.loads}) {
+    for (int i = 0; i < mechanics::kComponentCount; ++i) {
+      for (const io::Column& column : (*side)[i]) {
+        columns.push_back(
+            {{"column", io::column_letters(column.index)},
+             {"name", column.name},
+             {"meaning", column.is_settled ? io::Json(column.meaning(i)) : io::Json()},
+             {"axis", i == mechanics::kShear ? io::Json() : io::Json(i + 1)}});
+      }
+    }
+  }
+  return {{"file", sheet.file},
+          {"sheet", sheet.name},
+          {"range", reader.block.range()},
+          {"rows", reader.block.rows.size()},
+          {"columns", columns},
+          {"unread", reader.columns.unread}};
+}
+
+/// Adds each curve to the outcome's result and summary.
+void list_curves(mechanics::Specimens specimens, Outcome& outcome) {
+  io::Json& curves = outcome.result["curves"] = io::Json::array();
+  std::vector<std::string> lines;
+  for (const auto& [sample, own] : specimens) {
+    for (const mechanics::Curve& curve : own) {
+      Extent extent;
+      extent.add(curve);
+      const auto [amount, stress] = extent;
+      const std::string_view mode = curve.loadings[0].mode->name;
+      const std::string_view name = mechanics::kStressNames[curve.component];
+      curves.push_back({{"sample", sample},
+                        {"test", curve.test},
+                        {"mode", mode},
+                        {"stress", name},
+                        {"steps", curve.stresses.size()},
+                        {"deformation", {amount.low, amount.high}},
+                        {"stress_kPa", {stress.low, stress.high}}});
+      lines.push_back(
+          fmt::format("{}{}{} ({}): {} steps, {} {:.4g} to {:.4g}, {} {:.4g} to {:.4g} kPa", sample,
+                      sample.empty() ? "" : ", ", curve.test, mode, curve.stresses.size(),
+                      curve.component == mechanics::kShear ? "shear" : "stretch", amount.low,
+                      amount.high, name, stress.low, stress.high));
+    }
+  }
+  if (lines.empty()) return;
+  outcome.summary += fmt::format("{}\n  {}\n", describe_specimens(specimens),
+                                 fmt::join(first_table_lines(lines), "\n  "));
+}
+
+std::vector<std::string> all_table_warnings(const io::TissueTables& tables,
+                                            const io::MeasuredCurves& curves) {
+  std::vector<std::string> warnings = first_table_lines(tables.warnings);
+  std::ranges::move(curves.warnings(), std::back_inserter(warnings));
+  return warnings;
+}
+
+}  // namespace
+
+void note_tables(const io::TissueTables& tables, const Progress& progress) {
+  std::vector<std::string> lines;
+  std::ranges::transform(tables.blocks, std::back_inserter(lines), describe_block);
+  for (const std::string& line : first_table_lines(lines)) progress.note(line);
+  for (const std::string& line : first_table_lines(tables.notes)) progress.note(line);
+}
+
+Measurements read_measurements(io::TissueTables& tables, const std::vector<std::string>& modes,
+                               const Progress& progress) {
+  std::vector<const mechanics::Mode*> wanted;
+  wanted.reserve(modes.size());
+  for (const std::string& name : modes) wanted.push_back(&io::mode_named(name, "--modes"));
+  io::MeasuredCurves curves(wanted);
+  for (io::BlockReader& reader : tables.blocks) {
+    reader.need_measured_curves(wanted);
+    curves.add(reader);
+  }
+  if (curves.specimens.empty())
+    throw InputError(tables.inputs[0].string(), "no row has one of the given --modes");
+  note_tables(tables, progress);
+  progress.note(describe_specimens(curves.specimens));
+  std::vector<std::string> warnings = all_table_warnings(tables, curves);
+  return {std::move(curves.specimens), std::move(warnings)};
+}
+
+Outcome inspect_table(const TableOptions& options) {
+  io::TissueTables tables(options.files, options.layout);
+  Outcome outcome{{{"sheets", io::Json::array()}}, ""};
+  for (const auto& [file, name, rows, is_hidden] : tables.sheets()) {
+    outcome.result["sheets"].push_back(
+        {{"file", file}, {"name", name}, {"rows", rows}, {"hidden", is_hidden}});
+  }
+  io::MeasuredCurves curves({});
+  std::vector<std::string> needs;
+  for (io::BlockReader& reader : tables.blocks) {
+    reader.need_measured_curves({});
+    outcome.result["blocks"].push_back(block_json(reader));
+    for (const std::string& need : reader.columns.needs)
+      needs.push_back(fmt::format("{}: {}", reader.place(), need));
+    if (reader.columns.needs.empty()) curves.add(reader);
+  }
+  note_tables(tables,
+              {.note = [&](std::string_view line) { outcome.summary.append(line) += '\n'; }});
+  list_curves(curves.specimens, outcome);
+  const std::vector<std::string> warnings = all_table_warnings(tables, curves);
+  for (const std::string& warning : warnings)
+    outcome.summary += fmt::format("Warning: {}.\n", warning);
+  for (const std::string& need : first_table_lines(needs))
+    outcome.summary += fmt::format("Needed: {}\n", need);
+  outcome.result.update({{"notes", tables.notes}, {"warnings", warnings}, {"needed", needs}});
+  return outcome;
+}
+
+}  // namespace auricle::workflow
