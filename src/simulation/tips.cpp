@@ -50,9 +50,9 @@ void TipFinder::observe(double time, const std::vector<float>& potential) {
   while (history_.size() > 1 && history_[1].time <= time - delay_) history_.pop_front();
 }
 
-std::vector<Tip> TipFinder::tips(const std::vector<float>& potential) const {
+std::vector<Tip> TipFinder::tips(const std::vector<float>& potential,
+                                 const std::vector<float>& before) const {
   std::vector<Tip> tips;
-  const std::vector<float>& earlier = history_.front().potential;
   for (std::size_t triangle = 0; triangle < surface_.element_count(); ++triangle) {
     const std::span corners = surface_.element(triangle);
     const auto above_level = [&](const std::vector<float>& values) {
@@ -60,15 +60,25 @@ std::vector<Tip> TipFinder::tips(const std::vector<float>& potential) const {
                    values[corners[2]] - level_};
     };
     // The barycentric coordinates at which both are zero, but for a factor.
-    const Point weights = cross(above_level(potential), above_level(earlier));
+    const Point weights = cross(above_level(potential), above_level(before));
     const auto [lowest, highest] = std::ranges::minmax(weights);
-    if (lowest <= 0 && highest >= 0) continue;
+    if (std::isnan(lowest) || (lowest <= 0 && highest >= 0)) continue;
     Point sum;
     for (int k = 0; k < 3; ++k) sum = sum + weights[k] * surface_.nodes[corners[k]];
     const double total = weights[0] + weights[1] + weights[2];
     tips.push_back({.position = 1 / total * sum, .chirality = total < 0 ? 1 : -1});
   }
   return tips;
+}
+
+std::vector<float> TipFinder::phases(const std::vector<float>& potential,
+                                     const std::vector<float>& before) const {
+  const auto level = static_cast<float>(level_);
+  std::vector<float> phases(potential.size());
+  std::ranges::transform(potential, before, phases.begin(), [&](float now, float then) {
+    return std::atan2(then - level, now - level);
+  });
+  return phases;
 }
 
 }  // namespace auricle::simulation

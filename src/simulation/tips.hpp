@@ -29,8 +29,20 @@ class TipFinder {
   [[nodiscard]] double delay() const { return delay_; }
   void observe(double time, const std::vector<float>& potential);
 
+  /// The potential about one delay before the last that was observed.
+  [[nodiscard]] const std::vector<float>& earlier() const { return history_.front().potential; }
+
   /// `potential` is the last that was observed.
-  [[nodiscard]] std::vector<Tip> tips(const std::vector<float>& potential) const;
+  [[nodiscard]] std::vector<Tip> tips(const std::vector<float>& potential) const {
+    return tips(potential, earlier());
+  }
+  [[nodiscard]] std::vector<Tip> tips(const std::vector<float>& potential,
+                                      const std::vector<float>& before) const;
+
+  /// The angle of each site's two potentials about the level, in radians. It rises through a beat,
+  /// and takes every value around a tip.
+  [[nodiscard]] std::vector<float> phases(const std::vector<float>& potential,
+                                          const std::vector<float>& before) const;
 
  private:
   struct Sample {

@@ -7,6 +7,7 @@
 #include "io/case_file.hpp"
 #include "io/case_writer.hpp"
 #include "workflow/ep_calibration_result.hpp"
+#include "workflow/ep_report.hpp"
 
 namespace auricle::workflow {
 namespace {
@@ -123,6 +124,7 @@ Outcome calibrate_recording(const CalibrateOptions& options, const Progress& pro
   ProblemOptions stated = options.problem;
   std::erase(stated.estimate, "across");
   LoadedProblem loaded = load_problem(stated, folder, progress);
+  folder.will_write({kModelFile, kCaseFile, "state.mat"});
   pinn::Recording& recording = loaded.problem.recording;
   std::optional<pinn::Recording> whole;
   if (options.training.train_every > 1) {
@@ -153,7 +155,10 @@ Outcome calibrate_recording(const CalibrateOptions& options, const Progress& pro
   io::write_model(folder.stage(kModelFile), model);
   io::Json details = calibration_result(task, found);
   details["settings"] = settings;
-  Outcome outcome{folder.commit(details), calibration_summary(task, found, options.run.folder)};
+  const std::string report =
+      stage_calibration_report(folder, details, loaded.problem, found, whole ? *whole : recording);
+  Outcome outcome{folder.commit(details),
+                  calibration_summary(task, found, options.run.folder) + report};
   remove_checkpoint(options.run);
   return outcome;
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "workflow/ep_fit_result.hpp"
+#include "workflow/ep_report.hpp"
 
 namespace auricle::workflow {
 namespace {
@@ -48,7 +49,8 @@ Outcome fit_recording(const FitOptions& options, const Progress& progress) {
   io::write_model(folder.stage(kModelFile), model);
   io::Json details{{"settings", settings}};
   details.update(fit_result(found));
-  Outcome outcome{folder.commit(details), fit_summary(found, options.run.folder)};
+  const std::string report = stage_fit_report(folder, details, problem, model.field, held_out);
+  Outcome outcome{folder.commit(details), fit_summary(found, options.run.folder) + report};
   remove_checkpoint(options.run);
   return outcome;
 }

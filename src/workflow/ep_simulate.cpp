@@ -6,9 +6,9 @@
 #include "io/field_writer.hpp"
 #include "io/presets.hpp"
 #include "io/stimulus_file.hpp"
-#include "simulation/simulate.hpp"
+#include "report/simulation_pictures.hpp"
 #include "workflow/ep_setting.hpp"
-#include "workflow/run_folder.hpp"
+#include "workflow/run_report.hpp"
 
 namespace auricle::workflow {
 namespace {
@@ -224,14 +224,20 @@ Outcome simulate(const SimulateOptions& options, const Progress& progress) {
   describe_case(setup, progress);
 
   SimulationFiles files(setup, folder, options.format);
-  const Simulation simulated = simulation::simulate(
-      setup, [&](const simulation::Frame& frame) { files.add(frame); }, progress);
+  report::SimulationPictures pictures(setup);
+  const auto record = [&](const simulation::Frame& frame) {
+    files.add(frame);
+    pictures.add(frame);
+  };
+  const Simulation simulated = simulation::simulate(setup, record, progress);
   files.finish(simulated);
   io::Json details = simulation_details(setup, simulated, files);
   details["settings"] = {{"format", options.format},
                          {"set", options.settings},
                          {"gates", setup.output.gates},
                          {"case", text}};
+  const std::string report =
+      stage_report(folder, details, [&] { return pictures.data(simulated); });
   const io::Json result = folder.commit(details);
   if (const auto& divergence = simulated.divergence) {
     throw std::runtime_error(fmt::format(
@@ -240,7 +246,7 @@ Outcome simulate(const SimulateOptions& options, const Progress& progress) {
         divergence->time, fmt::join(divergence->place, ", "), files.frames(),
         options.run.folder.string()));
   }
-  return {result, simulation_summary(result, options.run.folder)};
+  return {result, simulation_summary(result, options.run.folder) + report};
 }
 
 }  // namespace auricle::workflow

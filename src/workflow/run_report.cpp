@@ -18,6 +18,15 @@ void write_report(const io::Json& data, const io::Path& path) {
   if (!out) throw std::runtime_error("it could not be written");
 }
 
+/// A page can tell the result without its pictures.
+io::Json pictures_or_cause(const std::function<io::Json()>& pictures) {
+  try {
+    return pictures();
+  } catch (const std::exception& error) {
+    return {{"failure", error.what()}};
+  }
+}
+
 /// The first of the curves, up to about 5 MB of them.
 io::Json drawn_curves(const io::Json& curves) {
   io::Json drawn = io::Json::array();
@@ -38,7 +47,7 @@ std::string stage_report(const RunFolder& folder, const io::Json& details,
                          const std::function<io::Json()>& pictures) {
   const io::Path staged = folder.stage(kReportFile);
   try {
-    io::Json data = pictures();
+    io::Json data = pictures_or_cause(pictures);
     data["result"] = folder.shared_fields();
     data["result"].update(report::abridged(details));
     write_report(data, staged);

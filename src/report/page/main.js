@@ -2,6 +2,9 @@
 
 const PAGES = {
   "mech discover": mechanicsPage,
+  "ep simulate": simulationPage,
+  "ep fit": fitPage,
+  "ep calibrate": calibrationPage,
 };
 
 const report = JSON.parse(document.getElementById("data").textContent);

@@ -22,13 +22,23 @@ function addVerdict(parent, { trusted, headline, text, warnings }) {
   box.append("strong").text(`${headline} `);
   box.append("span").text(text);
   if (warnings.length === 0) return;
-  box.append("ul").selectAll("li").data(warnings).join("li").text((text) => `Warning: ${text}.`);
+  box
+    .append("ul")
+    .selectAll("li")
+    .data(warnings)
+    .join("li")
+    .text((text) => `Warning: ${text}.`);
 }
 
 /** `scores` are [label, text]. Those without a value are left out. */
 function addScores(parent, scores) {
   const known = scores.filter(([, text]) => !text.startsWith(NO_VALUE));
-  const items = parent.append("dl").attr("class", "scores").selectAll("div").data(known).join("div");
+  const items = parent
+    .append("dl")
+    .attr("class", "scores")
+    .selectAll("div")
+    .data(known)
+    .join("div");
   items.append("dt").text(([label]) => label);
   items.append("dd").text(([, text]) => text);
 }
@@ -59,17 +69,27 @@ function addFolded(parent, title) {
 function addMenu(controls, label, names, choose) {
   if (names.length < 2) return;
   const menu = controls.append("label").text(`${label} `).append("select");
-  menu.selectAll("option").data(names).join("option").text((name) => shortened(name, 80));
+  menu
+    .selectAll("option")
+    .data(names)
+    .join("option")
+    .text((name) => shortened(name, 80));
   menu.on("change", () => choose(menu.property("selectedIndex")));
 }
 
 function addRunDetails(main, result) {
   const section = addSection(main, "This run");
   const threads = counted(result.threads, "thread");
-  addText(section, `Auricle ${result.auricle_version}, seed ${result.seed}, ${threads}. ` +
-    "The numbers are in result.json, beside this page.");
+  addText(
+    section,
+    `Auricle ${result.auricle_version}, seed ${result.seed}, ${threads}. ` +
+      "The numbers are in result.json, beside this page.",
+  );
   if (result.inputs.length > 0) {
-    addTable(section, result.inputs, { "CRC-32": (file) => file.crc32, Input: (file) => file.path });
+    addTable(section, result.inputs, {
+      "CRC-32": (file) => file.crc32,
+      Input: (file) => file.path,
+    });
   }
   const { case: caseText, ...settings } = result.settings;
   const given = Object.entries(settings).filter(([, value]) => String(value ?? "") !== "");

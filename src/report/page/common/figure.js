@@ -4,8 +4,22 @@ const INK = "#1c2430";
 const GREY = "#8791a0";
 /** Okabe and Ito's colours, then Paul Tol's muted ones. Both sets suit colour-blind readers. */
 const COLOURS = [
-  "#d55e00", "#e69f00", "#56b4e9", "#0072b2", "#009e73", "#cc79a7", "#f0e442", "#332288",
-  "#88ccee", "#44aa99", "#117733", "#999933", "#ddcc77", "#cc6677", "#882255", "#aa4499",
+  "#d55e00",
+  "#e69f00",
+  "#56b4e9",
+  "#0072b2",
+  "#009e73",
+  "#cc79a7",
+  "#f0e442",
+  "#332288",
+  "#88ccee",
+  "#44aa99",
+  "#117733",
+  "#999933",
+  "#ddcc77",
+  "#cc6677",
+  "#882255",
+  "#aa4499",
 ];
 const [VERMILION, ORANGE, SKY, BLUE, GREEN, PURPLE] = COLOURS;
 const FIGURE_WIDTH = 1120;
@@ -29,7 +43,10 @@ class Figure {
    * `name` is that of a saved file. Each entry of `legend` has a `label` and one of the styles
    * `area`, `line` and `dots`, as a Plot takes them.
    */
-  constructor(parent, { name, caption, columns = 1, rows = 1, cellWidth, cellHeight, legend = [] }) {
+  constructor(
+    parent,
+    { name, caption, columns = 1, rows = 1, cellWidth, cellHeight, legend = [] },
+  ) {
     this.columns = columns;
     this.cellWidth = Math.min(cellWidth ?? Infinity, FIGURE_WIDTH / columns);
     this.cellHeight = cellHeight;
@@ -51,8 +68,14 @@ class Figure {
 
     const foot = figure.append("figcaption");
     foot.append("span").text(caption);
-    foot.append("button").text("Save SVG").on("click", () => saveSvg(this, `${name}.svg`));
-    foot.append("button").text("Save PNG").on("click", () => savePng(this, `${name}.png`));
+    foot
+      .append("button")
+      .text("Save SVG")
+      .on("click", () => saveSvg(this, `${name}.svg`));
+    foot
+      .append("button")
+      .text("Save PNG")
+      .on("click", () => savePng(this, `${name}.png`));
   }
 
   addLegend(entries) {
@@ -62,7 +85,8 @@ class Figure {
       const entry = this.svg.append("g").attr("class", "legend");
       if (area) addShape(entry, "rect", { y: -6, width: 20, height: 12, ...area });
       if (line) addShape(entry, "line", { x2: 20, "stroke-width": 2, ...line });
-      if (dots) addShape(entry, "path", { d: symbolPath(dots), transform: "translate(10)", ...dots.paint });
+      if (dots)
+        addShape(entry, "path", { d: symbolPath(dots), transform: "translate(10)", ...dots.paint });
       const width = 46 + addLabel(entry, label, 26, 4.5).node().getComputedTextLength();
       if (x + width > FIGURE_WIDTH) [x, y] = [indent, y + lineHeight];
       entry.attr("transform", `translate(${x},${y})`);
@@ -85,9 +109,14 @@ class Figure {
   /** A canvas that fills `box`, under the SVG. It repaints faster than an image inside it would. */
   addRaster(box, width, height) {
     const share = (length, whole) => `${(100 * length) / whole}%`;
-    const canvas = this.drawing.insert("canvas", "svg").attr("width", width).attr("height", height)
-      .style("left", share(box.x, this.width)).style("width", share(box.width, this.width))
-      .style("top", share(box.y, this.height)).style("height", share(box.height, this.height))
+    const canvas = this.drawing
+      .insert("canvas", "svg")
+      .attr("width", width)
+      .attr("height", height)
+      .style("left", share(box.x, this.width))
+      .style("width", share(box.width, this.width))
+      .style("top", share(box.y, this.height))
+      .style("height", share(box.height, this.height))
       .node();
     this.rasters.push({ box, canvas });
     return canvas;

@@ -4,7 +4,9 @@
 function scaleOf({ values, domain, log }, range) {
   const scale = (log ? d3.scaleLog() : d3.scaleLinear()).range(range);
   if (domain) return scale.domain(domain);
-  const [low = 1, high = 1] = d3.extent(values.filter((v) => Number.isFinite(v) && (!log || v > 0)));
+  const [low = 1, high = 1] = d3.extent(
+    values.filter((v) => Number.isFinite(v) && (!log || v > 0)),
+  );
   if (log) {
     const room = Math.max((high / low) ** 0.08, 1.2);
     return scale.domain([low / room, high * room]);
@@ -15,10 +17,14 @@ function scaleOf({ values, domain, log }, range) {
 
 function logTicks([low, high], most) {
   const powers = d3.range(Math.floor(Math.log10(low)), Math.ceil(Math.log10(high)) + 1);
-  const within = (factors) => d3.cross(powers, factors, (p, f) => Number(`${f}e${p}`))
-    .filter((tick) => tick >= low && tick <= high);
+  const within = (factors) =>
+    d3
+      .cross(powers, factors, (p, f) => Number(`${f}e${p}`))
+      .filter((tick) => tick >= low && tick <= high);
   const ticks = [[1], [1, 2, 5]].map(within).find((list) => list.length >= 3);
-  return ticks?.filter((_, i) => i % Math.ceil(ticks.length / most) === 0) ?? d3.ticks(low, high, 4);
+  return (
+    ticks?.filter((_, i) => i % Math.ceil(ticks.length / most) === 0) ?? d3.ticks(low, high, 4)
+  );
 }
 
 function addAxis(parent, side, scale, { log, whole, ticks, format } = {}) {
@@ -26,10 +32,17 @@ function addAxis(parent, side, scale, { log, whole, ticks, format } = {}) {
   const count = Math.max(3, Math.round(length / (side === d3.axisBottom ? 75 : 45)));
   const values = ticks ?? (log ? logTicks(scale.domain(), count + 2) : scale.ticks(count));
   const tickText = (value) => number(value, 8).replace(/^1 × /, "");
-  const axis = side(scale).tickSize(4).tickSizeOuter(0).tickFormat(format ?? tickText)
+  const axis = side(scale)
+    .tickSize(4)
+    .tickSizeOuter(0)
+    .tickFormat(format ?? tickText)
     .tickValues(whole ? values.filter(Number.isInteger) : values);
-  return parent.append("g").call(axis)
-    .attr("color", INK).attr("font-size", 12).attr("font-family", null);
+  return parent
+    .append("g")
+    .call(axis)
+    .attr("color", INK)
+    .attr("font-size", 12)
+    .attr("font-family", null);
 }
 
 class Plot {
@@ -38,15 +51,24 @@ class Plot {
     this.box = box;
     this.x = scaleOf(x, [0, width]);
     this.y = scaleOf(y, [height, 0]);
-    this.panel = addShape(figure.svg, "g", { class: "panel", transform: `translate(${box.x},${box.y})` });
+    this.panel = addShape(figure.svg, "g", {
+      class: "panel",
+      transform: `translate(${box.x},${box.y})`,
+    });
     this.marks = addShape(this.panel, "g", { fill: "none", "stroke-linejoin": "round" });
     addAxis(this.panel, d3.axisBottom, this.x, x).attr("transform", `translate(0,${height})`);
     const ticksWidth = addAxis(this.panel, d3.axisLeft, this.y, y).node().getBBox().width;
     const centred = { "text-anchor": "middle" };
     addLabel(this.panel, x.label, width / 2, height + 36, centred);
-    addLabel(this.panel, y.label, -height / 2, -ticksWidth - 9, { ...centred, transform: "rotate(-90)" });
-    this.title = addLabel(this.panel, shortened(title, Math.floor(width / 6.5)), width / 2, -10,
-      { ...centred, class: "title", "font-weight": "bold" });
+    addLabel(this.panel, y.label, -height / 2, -ticksWidth - 9, {
+      ...centred,
+      transform: "rotate(-90)",
+    });
+    this.title = addLabel(this.panel, shortened(title, Math.floor(width / 6.5)), width / 2, -10, {
+      ...centred,
+      class: "title",
+      "font-weight": "bold",
+    });
   }
 
   /** In pixels, or NaN where there is no such point. */
@@ -65,7 +87,10 @@ class Plot {
 
   area(xs, lows, highs, style) {
     const [below, above] = [this.pixels(xs, lows), this.pixels(xs, highs)];
-    const area = d3.area().y0((_, i) => below[i][1]).y1(([, y]) => y)
+    const area = d3
+      .area()
+      .y0((_, i) => below[i][1])
+      .y1(([, y]) => y)
       .defined(([x, y], i) => Number.isFinite(x + y + below[i][1]));
     return addShape(this.marks, "path", { d: area(above), ...style });
   }
@@ -80,7 +105,11 @@ class Plot {
   dots(xs, ys, style) {
     const group = addShape(this.marks, "g", style.paint);
     const points = this.pixels(xs, ys).filter((point) => point.every(Number.isFinite));
-    group.selectAll("path").data(points).join("path").attr("d", symbolPath(style))
+    group
+      .selectAll("path")
+      .data(points)
+      .join("path")
+      .attr("d", symbolPath(style))
       .attr("transform", ([x, y]) => `translate(${x.toFixed(2)},${y.toFixed(2)})`);
     return group;
   }

@@ -5,7 +5,10 @@ const PNG_SCALE = 3;
 
 function standaloneSvg(figure) {
   const { width, height } = figure;
-  const svg = d3.select(figure.svg.node().cloneNode(true)).attr("width", width).attr("height", height);
+  const svg = d3
+    .select(figure.svg.node().cloneNode(true))
+    .attr("width", width)
+    .attr("height", height);
   for (const { box, canvas } of figure.rasters) {
     addShape(svg, "image", {
       ...box,

@@ -40,13 +40,23 @@ function plotCurve(figure, index, curve, colourOf) {
   const { leading, shown } = amountsOf(curve);
   const order = d3.range(curve.steps.length).sort((a, b) => curve[leading][a] - curve[leading][b]);
   const sorted = (values = []) => d3.permute(values, order);
-  const [xs, measured, fitted, lower, upper] =
-    [curve[shown], curve.measured, curve.fitted, curve.lower, curve.upper].map(sorted);
-  const stack = stackOf(Object.entries(curve.contributions).map(([t, values]) => [t, sorted(values)]));
+  const [xs, measured, fitted, lower, upper] = [
+    curve[shown],
+    curve.measured,
+    curve.fitted,
+    curve.lower,
+    curve.upper,
+  ].map(sorted);
+  const stack = stackOf(
+    Object.entries(curve.contributions).map(([t, values]) => [t, sorted(values)]),
+  );
   const stresses = [0, ...measured, ...stack.flatMap((layer) => layer.to)];
   const plot = new Plot(figure, figure.box(index, { left: 58, right: 12 }), {
     title: curve.test,
-    x: { values: xs, label: shown === "gamma" ? "Shear γ (–)" : `Stretch λ${subscript(shown.at(-1))} (–)` },
+    x: {
+      values: xs,
+      label: shown === "gamma" ? "Shear γ (–)" : `Stretch λ${subscript(shown.at(-1))} (–)`,
+    },
     y: {
       values: stresses,
       label: shown === "gamma" ? "Shear stress P (kPa)" : `Stress ${subscript(curve.stress)} (kPa)`,
@@ -69,14 +79,21 @@ function plotCurve(figure, index, curve, colourOf) {
 
 /** A column for each test if all have as many curves. Otherwise the curves fill the rows. */
 function layOutCurves(curves) {
-  const tests = d3.nest().key((curve) => curve.test).entries(curves).map((test) => test.values);
+  const tests = d3
+    .nest()
+    .key((curve) => curve.test)
+    .entries(curves)
+    .map((test) => test.values);
   const regular = tests.length > 2 && tests.every((test) => test.length === tests[0].length);
   const stacks = regular ? tests : tests.flat().map((curve) => [curve]);
   const bands = Math.ceil(stacks.length / 5);
   const [columns, depth] = [Math.ceil(stacks.length / bands), stacks[0].length];
-  const cells = stacks.flatMap((stack, s) => stack.map((curve, row) => (
-    { curve, index: (Math.floor(s / columns) * depth + row) * columns + (s % columns) }
-  )));
+  const cells = stacks.flatMap((stack, s) =>
+    stack.map((curve, row) => ({
+      curve,
+      index: (Math.floor(s / columns) * depth + row) * columns + (s % columns),
+    })),
+  );
   return { cells, columns, rows: bands * depth };
 }
 
@@ -94,11 +111,13 @@ function addCurveFigure(parent, curves, colourOf) {
       { label: "Measured", dots: MEASURED },
       { label: "Law", line: LAW_LINE },
       ...(hasBand ? [{ label: "95% interval", area: LAW_BAND }] : []),
-      ...Object.keys(curves[0].contributions).map((term) => (
-        { label: termText(term), area: { fill: colourOf(term) } }
-      )),
+      ...Object.keys(curves[0].contributions).map((term) => ({
+        label: termText(term),
+        area: { fill: colourOf(term) },
+      })),
     ],
-    caption: "First Piola stress in each test. The colours stack each term's contribution to the law." +
+    caption:
+      "First Piola stress in each test. The colours stack each term's contribution to the law." +
       (thinned ? " Long curves are thinned for drawing; the fit and R² use every row." : ""),
   });
   for (const { curve, index } of cells) plotCurve(figure, index, curve, colourOf);
@@ -106,13 +125,18 @@ function addCurveFigure(parent, curves, colourOf) {
 
 /** Each specimen's curves, cut into figures. */
 function curvePages(curves) {
-  return d3.nest().key((curve) => curve.sample).entries(curves).flatMap(({ key, values }) => (
-    d3.range(0, values.length, CURVES_IN_FIGURE).map((first) => {
-      const part = values.slice(first, first + CURVES_IN_FIGURE);
-      const range = part.length < values.length && `curves ${first + 1} to ${first + part.length}`;
-      return { name: [key && `Sample ${key}`, range].filter(Boolean).join(", "), curves: part };
-    })
-  ));
+  return d3
+    .nest()
+    .key((curve) => curve.sample)
+    .entries(curves)
+    .flatMap(({ key, values }) =>
+      d3.range(0, values.length, CURVES_IN_FIGURE).map((first) => {
+        const part = values.slice(first, first + CURVES_IN_FIGURE);
+        const range =
+          part.length < values.length && `curves ${first + 1} to ${first + part.length}`;
+        return { name: [key && `Sample ${key}`, range].filter(Boolean).join(", "), curves: part };
+      }),
+    );
 }
 
 function addCurves(section, { result, curve_count: count }, colourOf) {
@@ -120,9 +144,18 @@ function addCurves(section, { result, curve_count: count }, colourOf) {
   const controls = section.append("div").attr("class", "controls");
   const holder = section.append("div");
   const show = (index) => addCurveFigure(holder.text(""), pages[index].curves, colourOf);
-  addMenu(controls, "Show", pages.map((page) => page.name), show);
+  addMenu(
+    controls,
+    "Show",
+    pages.map((page) => page.name),
+    show,
+  );
   show(0);
   if (count > result.curves.length) {
-    addText(section, `This page holds the first ${result.curves.length} of ${counted(count, "curve")}.`, "note");
+    addText(
+      section,
+      `This page holds the first ${result.curves.length} of ${counted(count, "curve")}.`,
+      "note",
+    );
   }
 }

@@ -27,9 +27,8 @@ const thinSpace = () => mathml("mtext", "\u2009");
 
 function argumentMath({ base, axes, squared, atRest }) {
   const index = mn(axes ? `${base[1]},${axes}` : base[1]);
-  const invariant = base === "K2"
-    ? mathml("msubsup", mi("I"), index, mn("3/2"))
-    : mathml("msub", mi("I"), index);
+  const invariant =
+    base === "K2" ? mathml("msubsup", mi("I"), index, mn("3/2")) : mathml("msub", mi("I"), index);
   const shifted = atRest ? mrow(mo("("), invariant, mo("−"), mn(atRest), mo(")")) : invariant;
   return squared ? mathml("msup", shifted, mn("2")) : shifted;
 }
@@ -38,16 +37,27 @@ function termMath({ term, amplitude, exponent }) {
   const parts = parseTerm(term);
   const times = (factor) => mrow(mn(number(factor)), thinSpace(), argumentMath(parts));
   if (!parts.exponential) return times(amplitude);
-  return mrow(mn(number(amplitude)), thinSpace(), mo("["), mi("exp"), mo("("), times(exponent),
-    mo(")"), mo("−"), mn("1"), mo("]"));
+  return mrow(
+    mn(number(amplitude)),
+    thinSpace(),
+    mo("["),
+    mi("exp"),
+    mo("("),
+    times(exponent),
+    mo(")"),
+    mo("−"),
+    mn("1"),
+    mo("]"),
+  );
 }
 
 /** Each term is an element of its own, so that a long law breaks between terms. */
 function addFormula(parent, terms, lead = []) {
   const formula = parent.append("div").attr("class", "formula");
-  const add = (...children) => formula.append("span").call((span) => {
-    span.node().append(mathml("math", ...children));
-  });
+  const add = (...children) =>
+    formula.append("span").call((span) => {
+      span.node().append(mathml("math", ...children));
+    });
   if (lead.length > 0) add(...lead);
   terms.forEach((term, i) => {
     if (i > 0) add(mo("+"));
@@ -57,6 +67,8 @@ function addFormula(parent, terms, lead = []) {
 }
 
 function addHeadlineFormula(parent, terms, colourOf) {
-  addFormula(parent, terms, [mi("ψ"), mo("=")]).classed("headline", true)
-    .selectAll(".term").style("border-color", colourOf);
+  addFormula(parent, terms, [mi("ψ"), mo("=")])
+    .classed("headline", true)
+    .selectAll(".term")
+    .style("border-color", colourOf);
 }

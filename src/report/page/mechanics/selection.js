@@ -33,22 +33,33 @@ function plotErrorBySize(figure, box, result) {
   const { by_size: best, rivals, classics, network, chosen } = result;
   const all = [...best, ...rivals, ...classics, ...network, chosen];
   const y = errorAxis(result, all);
-  const domain = [0.5, Math.max(d3.max(all, termCount) + 0.5, 1.35 * (d3.max(classics, termCount) ?? 1))];
+  const domain = [
+    0.5,
+    Math.max(d3.max(all, termCount) + 0.5, 1.35 * (d3.max(classics, termCount) ?? 1)),
+  ];
   const plot = new Plot(figure, box, {
     title: "Error against size",
     x: { domain, label: "Number of terms", ticks: d3.range(1, domain[1]) },
     y,
   });
   plot.line(best.map(termCount), best.map(y.of), { stroke: BLUE });
-  for (const [kind, laws] of Object.entries({ rival: rivals, classic: classics, best, network, chosen: [chosen] })) {
+  for (const [kind, laws] of Object.entries({
+    rival: rivals,
+    classic: classics,
+    best,
+    network,
+    chosen: [chosen],
+  })) {
     plot.dots(laws.map(termCount), laws.map(y.of), LAW_MARKS[kind]);
   }
   labelLaws(plot, classics, y.of);
 }
 
 function plotTermFrequency(figure, box, result, colourOf) {
-  const shares = Object.entries(result.uncertainty.term_frequency).sort(([, a], [, b]) => b - a)
-    .filter(([term, share]) => share >= 0.02 || result.chosen.terms.includes(term)).slice(0, 16);
+  const shares = Object.entries(result.uncertainty.term_frequency)
+    .sort(([, a], [, b]) => b - a)
+    .filter(([term, share]) => share >= 0.02 || result.chosen.terms.includes(term))
+    .slice(0, 16);
   const plot = new Plot(figure, box, {
     title: "Terms under resampling",
     x: { domain: [0, 100], label: "Resamples that choose the term (%)" },
@@ -83,16 +94,23 @@ function plotPenaltyPath(figure, box, result) {
   });
   plot.line(places, y.values, { stroke: GREEN });
   plot.dots(places, y.values, LAW_MARKS.network);
-  for (const i of places) plot.label(termCount(path[i]), i, y.values[i], { dx: -4, dy: -9, "text-anchor": "end" });
+  for (const i of places)
+    plot.label(termCount(path[i]), i, y.values[i], { dx: -4, dy: -9, "text-anchor": "end" });
 }
 
 function addSelectionFigure(section, result, colourOf) {
   const panels = [[plotErrorBySize, "The least error that each number of terms reaches."]];
   if (result.network.length > 0) {
-    panels.push([plotPenaltyPath, "Along the penalty path, the numbers count the terms that survive."]);
+    panels.push([
+      plotPenaltyPath,
+      "Along the penalty path, the numbers count the terms that survive.",
+    ]);
   }
   if (result.uncertainty.term_frequency) {
-    panels.push([plotTermFrequency, "Resampling draws the noise again; grey terms are not in the chosen law."]);
+    panels.push([
+      plotTermFrequency,
+      "Resampling draws the noise again; grey terms are not in the chosen law.",
+    ]);
   }
   const legend = [
     ["Chosen", LAW_MARKS.chosen, [result.chosen]],
@@ -100,7 +118,9 @@ function addSelectionFigure(section, result, colourOf) {
     ["Rivals", LAW_MARKS.rival, result.rivals],
     ["Classic laws", LAW_MARKS.classic, result.classics],
     ["Network", LAW_MARKS.network, result.network],
-  ].filter(([, , laws]) => laws.length > 0).map(([label, dots]) => ({ label, dots }));
+  ]
+    .filter(([, , laws]) => laws.length > 0)
+    .map(([label, dots]) => ({ label, dots }));
   const figure = new Figure(section, {
     name: "selection",
     columns: panels.length,
