@@ -3,12 +3,16 @@ PRESET ?= release
 BUILD := $(if $(filter release,$(PRESET)),build,build-$(PRESET))
 AURICLE := $(BUILD)/auricle
 CMAKE_BUILD := cmake --build --preset $(PRESET) --parallel $(shell nproc)
+# Python cannot load a module that was built with a sanitizer.
+ifeq ($(PRESET),release)
+PYTHON_OPTIONS := -DAURICLE_PYTHON=ON -DPython_EXECUTABLE=$(CURDIR)/.venv/bin/python
+endif
 
 .PHONY: build demo test lint clean
 
 build:
 	@scripts/install-packages build
-	cmake --preset $(PRESET) $(CMAKE_OPTIONS)
+	cmake --preset $(PRESET) -DAURICLE_PYTHON=OFF $(CMAKE_OPTIONS)
 	$(CMAKE_BUILD)
 
 demo: build
@@ -17,14 +21,17 @@ demo: build
 	$(AURICLE) ep fit runs/demo-recording/recording.mat -o runs/demo-pinn --force \
 	  --model fenton-karma --train-every 5
 	@echo
-	@echo "The discovered law is in runs/demo-mechanics, the fitted voltage field in runs/demo-pinn."
+	@echo "Open these reports in a browser:"
+	@echo "  runs/demo-mechanics/report.html   the discovered law"
+	@echo "  runs/demo-recording/report.html   the simulated spiral wave"
+	@echo "  runs/demo-pinn/report.html        the field rebuilt from every fifth frame"
 
 test: .venv/ready
 	@scripts/install-packages build test
-	cmake --preset $(PRESET) $(CMAKE_OPTIONS)
+	cmake --preset $(PRESET) $(PYTHON_OPTIONS) $(CMAKE_OPTIONS)
 	$(CMAKE_BUILD) --target all tests
 	ctest --preset $(PRESET)
-	AURICLE=$(AURICLE) .venv/bin/pytest
+	AURICLE=$(AURICLE) .venv/bin/pytest $(if $(PYTHON_OPTIONS),,--ignore tests/python)
 
 lint: .venv/ready
 	@scripts/install-packages build test lint
@@ -37,4 +44,4 @@ lint: .venv/ready
 	@touch $@
 
 clean:
-	rm -rf build build-sanitize build-lint
+	rm -rf build build-*

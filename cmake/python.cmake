@@ -6,7 +6,7 @@ find_package(nanobind CONFIG REQUIRED)
 
 # A domain of its own keeps our exception translator away from JAX's and others' modules.
 nanobind_add_module(_native NB_SUPPRESS_WARNINGS NB_DOMAIN auricle src/python/module.cpp)
-target_link_libraries(_native PRIVATE auricle::cli)
+target_link_libraries(_native PRIVATE auricle::cli TBB::tbb)
 # nanobind's own sources are not ours to lint.
 set_target_properties(nanobind-static PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 target_compile_options(nanobind-static PRIVATE -w)

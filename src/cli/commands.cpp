@@ -10,6 +10,7 @@ void add_run_options(CLI::App& command, workflow::RunOptions& options) {
   command.add_option("-o,--output", options.folder, "The run's folder")->required();
   command.add_flag("--force", options.force, "Replace the run in that folder");
   command.add_option("--seed", options.seed, "Seed of the random numbers")->capture_default_str();
+  command.add_option("--fingerprint", options.fingerprint)->group("");  // For Python's reuse=True.
 }
 
 void set_job(CLI::App& command, std::function<workflow::Outcome(const Progress&)> job) {

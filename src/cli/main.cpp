@@ -32,6 +32,7 @@ std::string run(const std::vector<std::string>& words) {
   progress.stop_requested = [] { return stop_signalled.load(); };
   std::signal(SIGINT, request_stop);
   std::signal(SIGTERM, request_stop);
+  std::signal(SIGXFSZ, SIG_IGN);  // A limit on file size is then an error that we clean up after.
   return auricle::cli::execute(words, progress).summary;
 }
 
@@ -40,6 +41,7 @@ std::string run(const std::vector<std::string>& words) {
 int main(int argc, char** argv) {
   try {
     fmt::print("{}", run({argv + 1, argv + argc}));
+    if (std::fflush(stdout) != 0) return fail(kFailed, "cannot write to standard output");
   } catch (const auricle::InputError& error) {
     return fail(kBadInput, error.what());
   } catch (const auricle::cli::UsageError& error) {

@@ -58,7 +58,8 @@ io::Json options_of(const std::vector<std::string>& command) {
     if (option->get_group().empty()) continue;  // Hidden from --help.
     options.push_back({{"name", option->get_name()},
                        {"help", option->get_description()},
-                       {"default", option->get_default_str()}});
+                       {"default", option->get_default_str()},
+                       {"repeats", option->get_items_expected_max() > 1}});
   }
   return options;
 }

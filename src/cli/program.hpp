@@ -20,7 +20,8 @@ class UsageError : public std::runtime_error {
 [[nodiscard]] workflow::Outcome execute(const std::vector<std::string>& words,
                                         const Progress& progress = {});
 
-/// The `name`, `help` and `default` of each option of a command, such as {"ep", "fit"}.
+/// For a command such as {"ep", "fit"}, each option's `name`, `help`, `default` and if it
+/// `repeats`.
 [[nodiscard]] io::Json options_of(const std::vector<std::string>& command);
 
 }  // namespace auricle::cli

@@ -4,6 +4,7 @@
 #include <nanobind/stl/filesystem.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
+#include <tbb/global_control.h>
 
 #include <exception>
 
@@ -109,6 +110,13 @@ void save_file(const io::Path& path, const std::vector<io::Path>& inputs, const 
   io::write_file(path, {bytes.c_str(), bytes.size()});
 }
 
+/// A child of `fork` has none of the idle worker threads, but would count on them and on their
+/// locks. So they are ended first, if no other thread holds them, and both sides start new ones.
+void end_idle_workers() {
+  tbb::task_scheduler_handle workers{tbb::attach{}};
+  tbb::finalize(workers, std::nothrow);
+}
+
 void translate(const std::exception_ptr& thrown, void* /*payload*/) {
   const auto raise = [](nb::handle type, const std::exception& error) {
     PyErr_SetObject(type.ptr(), python_text(error.what()).ptr());
@@ -135,6 +143,8 @@ void translate(const std::exception_ptr& thrown, void* /*payload*/) {
 NB_MODULE(_native, module) {
   using namespace auricle;
   nb::register_exception_translator(translate);
+  nb::module_::import_("os").attr("register_at_fork")(nb::arg("before") =
+                                                          nb::cpp_function(end_idle_workers));
   module.attr("version") = AURICLE_VERSION;
   module.def("execute", execute, nb::arg(), nb::arg().none(), nb::arg(), nb::arg().none());
   module.def("options_of", [](const std::vector<std::string>& command) {

@@ -1,0 +1,49 @@
+"""The functions that serve both mechanics and electrophysiology."""
+
+from pathlib import Path
+from typing import Any, overload
+
+from . import ep, mech
+from ._command import Command
+from ._errors import InputError
+from ._outputs import Field, Prediction
+from ._result import Run, read_info
+from ._runs import Calibration, Fit, FittedRun, Law, Simulation
+from ._staging import PATH
+from ._types import File, Material, Recording, Table
+
+_EXAMPLE = Command("example")
+_KINDS: dict[str, type[Run]] = {
+    "mech discover": Law,
+    "ep simulate": Simulation,
+    "ep fit": Fit,
+    "ep calibrate": Calibration,
+}
+
+
+def load(folder: File) -> Any:
+    """The Law, Simulation, Fit or Calibration in a run's folder, whoever wrote it."""
+    info = read_info(Path(folder))
+    if info["command"] not in _KINDS:
+        raise InputError(f"{folder}: this is a run of '{info['command']}'; upgrade Auricle")
+    return _KINDS[info["command"]]._read(Path(folder), info)
+
+
+@overload
+def predict(model: Law, at: Table, **options: Any) -> Prediction: ...
+@overload
+def predict(model: Fit | Calibration, at: Recording, **options: Any) -> Field: ...
+@overload
+def predict(model: Material, at: "Table | Recording", **options: Any) -> Prediction | Field: ...
+def predict(model: Any, at: Any, **options: Any) -> Prediction | Field:
+    """`mech.predict` for a law, and `ep.predict` for a fit or a calibration. See their options."""
+    if isinstance(model, PATH):
+        is_law = Path(model).suffix == ".json" or Path(model, "law.json").exists()
+    else:
+        is_law = not isinstance(model, FittedRun)
+    return mech.predict(model, at, **options) if is_law else ep.predict(model, at, **options)
+
+
+def example(output: File | None = None, *, force: bool = False) -> Path:
+    """Writes the example data and tutorials, by default to ./examples, and returns the folder."""
+    return Path(_EXAMPLE.ask(locals()).info["output"])

@@ -1,0 +1,23 @@
+from collections.abc import Callable, Sequence
+from os import PathLike
+from pathlib import Path
+
+version: str
+
+def execute(
+    words: Sequence[bytes],
+    write: Callable[[str], object] | None,
+    interactive: bool,
+    watch: Callable[[float, str], object] | None,
+    /,
+) -> tuple[str, str]: ...
+def options_of(command: Sequence[str], /) -> str: ...
+def save_run(
+    folder: str | PathLike[str],
+    force: bool,
+    result: str,
+    inputs: Sequence[Path],
+    fill: Callable[[Path], object],
+    /,
+) -> None: ...
+def save_file(path: str | PathLike[str], inputs: Sequence[Path], content: bytes, /) -> None: ...
