@@ -1,17 +1,16 @@
 #include "mechanics/discovery.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "core/threads.hpp"
+#include "mechanics/assessment.hpp"
 #include "mechanics/ranking.hpp"
-#include "mechanics/stability.hpp"
 
 namespace auricle::mechanics {
 namespace {
 
 constexpr int kUsualMostTerms = 6;
-/// How many load steps the stability check starts from.
-constexpr std::size_t kCheckedSteps = 60;
 
 /// One run of `discover`. Each step fills in its part of the result.
 class Discoverer {
@@ -29,9 +28,9 @@ class Discoverer {
     plan_search(supported);
     if (is_network()) train_path();
     search_and_choose();
-    keep_material();
+    result_.material = material_of(specimens_, result_.chosen.model);
     assess_sizes();
-    fit_classics();
+    result_.classics = assess_classics(specimens_, options_.fibres);
     find_rivals();
     estimate_uncertainty();
     judge();
@@ -90,7 +89,7 @@ class Discoverer {
       if (!options_.terms) plan_.most_terms = std::clamp(size, plan_.most_terms, kMostTerms);
       plan_.seeds.push_back(law);
       result_.network_path.push_back(
-          assess({active_terms(law), {law}}, fmt::format("alpha {:g}", alphas[i])));
+          assess(specimens_, {active_terms(law), {law}}, fmt::format("alpha {:g}", alphas[i])));
     }
   }
 
@@ -119,42 +118,6 @@ class Discoverer {
     return std::log(criterion_.resolved(model.error)) + 1e-6 * parameter_count(model.terms);
   }
 
-  /// One law for all the specimens.
-  [[nodiscard]] Law pooled(const Model& model) const {
-    return model.laws.size() == 1 ? model.laws[0] : fit_exactly(specimens_, model.laws[0]).law;
-  }
-
-  /// Of a large cohort, laws that are only listed are checked on a panel.
-  [[nodiscard]] std::optional<std::string> instability(
-      const Model& model, std::size_t most_specimens = kPanelSize) const {
-    const std::size_t steps = std::max<std::size_t>(kCheckedSteps / specimens_.size(), 10);
-    for (const std::size_t s : spaced(specimens_.size(), most_specimens)) {
-      auto where = find_instability(model.laws[s], spread_steps(specimens_.subspan(s, 1), steps));
-      if (where) return where;
-    }
-    return std::nullopt;
-  }
-
-  /// Checks all that law.json would hold.
-  [[nodiscard]] std::optional<std::string> material_instability(const Model& model) const {
-    auto where = instability(model, specimens_.size());
-    if (where || specimens_.size() == 1) return where;
-    return find_instability(pooled(model), spread_steps(specimens_, kCheckedSteps));
-  }
-
-  [[nodiscard]] Assessment assess(Model model, std::string label = {}) const {
-    Score scored = score(specimens_, model.laws);
-    model.error = scored.error;
-    auto where = instability(model);
-    return {std::move(label), std::move(model), std::move(scored), std::move(where)};
-  }
-
-  [[nodiscard]] std::vector<Assessment> assess_all(const std::vector<const Model*>& models) const {
-    std::vector<Assessment> all(models.size());
-    parallel_for(all.size(), [&](std::size_t i) { all[i] = assess(*models[i]); });
-    return all;
-  }
-
   void assess_sizes() {
     std::vector<const Model*> best;
     double to_beat = INFINITY;
@@ -167,18 +130,7 @@ class Discoverer {
       }
       if (leader != nullptr) best.push_back(leader);
     }
-    result_.by_size = assess_all(best);
-  }
-
-  void keep_material() {
-    const std::vector<Law>& laws = result_.chosen.model.laws;
-    Material& material = result_.material;
-    material.law = pooled(result_.chosen.model);
-    material.range = range_of(material.law, specimens_);
-    for (std::size_t s = 0; laws.size() > 1 && s < laws.size(); ++s) {
-      material.samples.push_back(
-          {specimens_[s].name, laws[s], range_of(laws[s], specimens_.subspan(s, 1))});
-    }
+    result_.by_size = assess_all(specimens_, best);
   }
 
   void choose() {
@@ -190,12 +142,12 @@ class Discoverer {
     if (is_network()) return choose_alpha();
     const Model* model = options_.terms ? nullptr : ranking_.first([&](const Model& candidate) {
       progress_.advance(1, "checking stability");
-      return !material_instability(candidate);
+      return !material_instability(specimens_, candidate);
     });
     const bool is_stable = model != nullptr;
     if (!is_stable) model = ranking_.first([](const Model&) { return true; });
-    result_.chosen = assess(*model);
-    if (!is_stable) result_.chosen.instability = material_instability(*model);
+    result_.chosen = assess(specimens_, *model);
+    if (!is_stable) result_.chosen.instability = material_instability(specimens_, *model);
   }
 
   void choose_alpha() {
@@ -213,17 +165,6 @@ class Discoverer {
     }
     alpha_ = options_.network.alphas[best - result_.network_path.begin()];
     result_.chosen = *best;
-  }
-
-  void fit_classics() {
-    result_.classics.resize(kClassicLaws.size());
-    parallel_for(kClassicLaws.size(), [&](std::size_t i) {
-      const TermSet terms = kClassicLaws[i].term_set();
-      const auto found = search(Study(specimens_, terms, blank_).moments, {.terms = terms});
-      Model model = found.empty() ? Model{.laws = blank_} : found[0];
-      if (moves_free_faces(specimens_, model.laws)) balance(specimens_, model);
-      result_.classics[i] = assess(model, std::string(kClassicLaws[i].name));
-    });
   }
 
   void find_rivals() {
@@ -244,7 +185,7 @@ class Discoverer {
     for (const std::size_t i : spaced(rivals.size(), kCompared)) laws.push_back(rivals[i]->laws[0]);
     result_.next_test = most_telling_test(specimens_.first(1), plan_.terms, laws);
     rivals.resize(std::min(rivals.size(), kListed));
-    result_.rivals = assess_all(rivals);
+    result_.rivals = assess_all(specimens_, rivals);
   }
 
   /// From nothing, so that the test left out has no say in the terms.
@@ -258,14 +199,39 @@ class Discoverer {
     return found.empty() ? blank_ : found[0].laws;
   }
 
+  /// Where only a stable law is recommended, only one can be chosen under resampling. Returns the
+  /// terms of the best few, and adds those that `candidates` lacks. Empty if any law may be chosen.
+  [[nodiscard]] std::set<TermSet> add_eligible(std::vector<Model>& candidates) const {
+    if (options_.terms || is_network() || result_.chosen.instability || options_.resamples == 0)
+      return {};
+    const std::size_t count = candidates.size();
+    const std::size_t first =
+        std::ranges::find(models(), result_.chosen.model.terms, &Model::terms) - models().begin();
+    std::vector<char> is_stable(std::min(count, models().size() - first));
+    parallel_for(is_stable.size(), [&](std::size_t i) {
+      is_stable[i] = static_cast<char>(!panel_instability(specimens_, models()[first + i]));
+    });
+    std::set<TermSet> eligible;
+    for (std::size_t i = 0; i < is_stable.size(); ++i) {
+      if (is_stable[i] == 0) continue;
+      eligible.insert(models()[first + i].terms);
+      if (first + i >= count) candidates.push_back(models()[first + i]);
+    }
+    return eligible;
+  }
+
   void estimate_uncertainty() {
     // The more specimens agree, the fewer laws have a chance of being chosen.
     const std::size_t shortlist = std::clamp<std::size_t>(256 / specimens_.size(), 4, 32);
     progress_.advance(0, "resampling");
-    result_.resampling = resample(
-        study_, result_.chosen.model,
-        std::span(models()).first(std::min(shortlist, models().size())),
-        [&](const Model& model) { return rank(model); }, options_.resamples, options_.seed);
+    std::vector<Model> candidates(models().begin(),
+                                  models().begin() + std::min(shortlist, models().size()));
+    const std::set<TermSet> eligible = add_eligible(candidates);
+    const auto merit = [&](const Model& model) {
+      return eligible.empty() || eligible.contains(model.terms) ? rank(model) : INFINITY;
+    };
+    result_.resampling = resample(study_, result_.chosen.model, candidates, merit,
+                                  options_.resamples, options_.seed);
     if (options_.resamples == 0) return;
     result_.held_out = leave_tests_out(
         study_, [&](std::span<const Moments> moments) { return rediscover(moments); }, progress_);

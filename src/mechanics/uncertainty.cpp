@@ -176,10 +176,13 @@ Resampling resample(const Study& study, const Model& chosen, std::span<const Mod
   // Enough steps to draw every curve, without a result as large as the data.
   constexpr std::size_t kMostSteps = 5000;
   const std::size_t total = std::max(value_count(study.specimens), kMostSteps);
+  std::size_t curves = 0;
+  for (const Specimen& specimen : study.specimens) curves += specimen.curves.size();
+  const std::size_t fewest = std::min<std::size_t>(12, 5 * kMostSteps / curves);
   for (std::size_t s = 0; s < specimens; ++s) {
     if (resamples > 0) result.parameters.push_back(parameter_intervals(replicates, chosen, s));
     for (const Curve& curve : study.specimens[s].curves) {
-      const std::size_t most = curve.stresses.size() * kMostSteps / total;
+      const std::size_t most = std::max(curve.stresses.size() * kMostSteps / total, fewest);
       result.bands.push_back(stress_band(replicates, chosen, s, curve, most));
     }
   }
