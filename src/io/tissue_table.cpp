@@ -172,6 +172,8 @@ void TissueTables::add_blocks(FoundBlocks found, const TableSettings& settings,
 
 void TissueTables::name_blocks() {
   if (blocks.size() == 1) return;
+  std::map<const Sheet*, int> counts;
+  for (const BlockReader& reader : blocks) ++counts[reader.block.sheet];
   std::map<std::pair<std::string, std::string>, int> uses;
   for (BlockReader& reader : blocks) {
     const Sheet& sheet = *reader.block.sheet;
@@ -181,10 +183,7 @@ void TissueTables::name_blocks() {
                             : sheets_.size() > 1 ? stem + ", " + sheet.name
                                                  : sheet.name;
     const std::vector<std::string>& titles = reader.block.titles;
-    const bool is_alone = std::ranges::count(blocks, &sheet, [](const BlockReader& one) {
-                            return one.block.sheet;
-                          }) == 1;
-    reader.name = excerpt(titles.empty() || is_alone ? own : titles[0]);
+    reader.name = excerpt(titles.empty() || counts[&sheet] == 1 ? own : titles[0]);
     const int use = ++uses[{reader.settings.sample, name_key(reader.name)}];
     if (use > 1) reader.name += fmt::format(" ({})", use);
   }

@@ -72,7 +72,8 @@ def test_headers_as_people_write_them(read, tmp_path, header, x, y, options):
         (["strain_1", "P (kPa)"], 100 * (L - 1), UNIAXIAL, "add --strain-unit percent"),
         (["Stretch (%)", "P (kPa)"], 100 * L, UNIAXIAL, "'%' is not a known unit"),
         (["Stretch", "Force (N)"], L, UNIAXIAL, "add --width ?mm and --thickness"),
-        (["Extension (mm)", "P (kPa)"], L, UNIAXIAL, "add --length"),
+        (["Extension (mm)", "P (kPa)"], L - 1, UNIAXIAL, "add --length"),
+        (["u (mm)", "P (kPa)"], 20 + L, [*UNIAXIAL, "--length", "5mm"], "may be a position"),
         (["Stretch", "Stress SD (kPa)"], L, UNIAXIAL, "(not understood: Stress SD (kPa))"),
         (HEADER, L, [*UNIAXIAL, "--stress", "cauchy"], "contradicts --stress"),
         (HEADER, L, [*UNIAXIAL, "--stress-unit", "MPa"], "contradicts --stress-unit"),
@@ -127,6 +128,28 @@ def test_rows_of_axes_and_units_and_forces_on_two_axes(read, tmp_path):
     second = (1 + L) / 2
     expected = [("biaxial", f"P{i}", rows_of(L, second, i * P)) for i in (1, 2)]
     assert_points(result, expected)
+
+
+def test_numbered_pairs_of_columns_are_not_taken_for_axes(read, tmp_path):
+    header = ["Stretch 1", "P 1 (kPa)", "Stretch 2", "P 2 (kPa)"]
+    data = save(tmp_path / "data.csv", [header, *rows_of(L, P, L, 2 * P)])
+    assert "add --mode" in read.refuses(data)
+    assert len(read(data, "--mode", "biaxial")["curves"]) == 2
+
+
+@pytest.mark.parametrize("marks", [",.", ".,", "\u00a0,", "'."])
+def test_thousands_separators_before_a_decimal_mark(read, tmp_path, marks):
+    spelling = str.maketrans(",.", marks)
+    steps = (f"{x:,.2f};{1e3 * y:,.12f}\n".translate(spelling) for x, y in rows_of(L, P))
+    (tmp_path / "uniaxial.csv").write_text("stretch;P (Pa)\n" + "".join(steps))
+    assert_modes(read(tmp_path / "uniaxial.csv"), "uniaxial")
+
+
+def test_units_in_a_windows_encoding(read, tmp_path):
+    header = [["Probe 3 bei 37 °C, Größe 5 mm²"], ["Disp", "Stress P"], ["µm", "N/mm²"]]
+    data = save(tmp_path / "data.csv", header + rows_of(5e3 * (L - 1), P / 1e3))
+    data.write_bytes(data.read_text().encode("cp1252"))
+    assert_modes(read(data, *UNIAXIAL, "--length", "5mm"), "uniaxial")
 
 
 def test_columns_of_numbers_between_spaces(read, tmp_path):
@@ -206,6 +229,7 @@ def test_a_manifest_picks_and_names_the_tests(read, manifest):
     [
         ('stress = "cauchy"', "", 'add stress = "piola|cauchy'),
         ('sheet = "rig"', "", 'add sheet = "NAME"'),
+        ('sample = "left"', "", "some tests name their sample"),
         ('"rig"', '"rog"', "there is no sheet 'rog'; choose from 'old', 'rig'"),
         ("range", "cells", "this key is unknown"),
         ("B3:C", "C:B", "tests.toml:7"),

@@ -73,6 +73,7 @@ def test_the_rheometers_force_and_gap(read, raw):
 
 
 def test_muscle_is_ramp_and_hold(read, raw):
+    assert "ramp-and-hold" in read.refuses(raw / "muscle_mag_vals.xls")
     options = ["--mode", "uniaxial", "--columns", "str=stretch,B=Cauchy stress (kPa)"]
     result = read(raw / "muscle_mag_vals.xls", "--sheet", "*", *options)
     assert warns(result, "ramp-and-hold")

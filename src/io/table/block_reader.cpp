@@ -3,8 +3,10 @@
 #include "io/table/block_reader.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "core/error.hpp"
+#include "io/table/held_column.hpp"
 #include "io/table/mode_clues.hpp"
 #include "io/table/text.hpp"
 
@@ -18,6 +20,7 @@ BlockReader::BlockReader(Block found, TableSettings stated, std::vector<std::str
   find_modes();
   read_quantity_columns(block, settings, modes_, columns);
   doubt_decimal_mark();
+  doubt_positions();
 }
 
 void BlockReader::find_modes() {
@@ -46,6 +49,22 @@ void BlockReader::doubt_decimal_mark() {
       mark, settings.spell("decimal", mark == ',' ? "comma" : "point")));
 }
 
+void BlockReader::doubt_positions() {
+  for (const std::vector<Column>& given : columns.amounts) {
+    if (given.empty() || given[0].quantity != Quantity::kDisplacement || given[0].is_stated)
+      continue;
+    const Column& column = given[0];
+    const auto is_near_rest = [&](std::size_t row) {
+      return 2 * std::abs(block.sheet->at(row, column.index).value * column.scale) <=
+             column.largest;
+    };
+    if (std::ranges::any_of(block.rows, is_near_rest)) continue;
+    columns.needs.push_back(fmt::format(
+        "'{}' is never near 0, and may be a position: add {}", column.name,
+        settings.spell("columns", column_letters(column.index) + "=length|displacement")));
+  }
+}
+
 void BlockReader::need_measured_curves(std::span<const mechanics::Mode* const> fitted) {
   std::vector<std::string> missing;
   const auto is_absent = [](const auto& components) {
@@ -71,6 +90,13 @@ void BlockReader::need_measured_curves(std::span<const mechanics::Mode* const> f
       "there is no column {}{}: say what the columns hold, as in {}", fmt::join(missing, " or "),
       unread.empty() ? "" : fmt::format(" (not understood: {})", fmt::join(unread, ", ")),
       settings.spell("columns", "A=stretch_1,B=P1_kPa")));
+  if (!is_absent(columns.amounts) || columns.loads[0].empty()) return;
+  if (const HeaderCell* const held = find_held_column(block, columns.loads[0][0])) {
+    columns.needs.back() += fmt::format(
+        "; '{}' stays level while the load falls, so these seem to be ramp-and-hold data, which "
+        "are not elastic",
+        excerpt(held->name));
+  }
 }
 
 std::string BlockReader::place() const {

@@ -49,6 +49,7 @@ class BlockReader {
  private:
   void find_modes();
   void doubt_decimal_mark();
+  void doubt_positions();
   [[noreturn]] void refuse(std::size_t row, const Column& column, std::string_view cause,
                            std::string_view remedy = {}) const;
   [[nodiscard]] std::string_view label(std::size_t row, std::size_t column,

@@ -79,6 +79,7 @@ class ColumnReader {
     column.scale = scale.value_or(1) * (cell_.is_negated ? -1 : 1);
     column.largest = largest() * scale.value_or(1);
     column.is_settled = needs_.empty();
+    column.is_stated = cell_.is_stated;
     columns.needs.insert(columns.needs.end(), needs_.begin(), needs_.end());
     return column;
   }

@@ -17,6 +17,7 @@ struct Column {
   double largest = 0;
   /// Whether nothing has yet to be stated of it.
   bool is_settled = true;
+  bool is_stated = false;  ///< The user named it.
 
   /// Such as "Cauchy stress".
   [[nodiscard]] std::string_view meaning(int component) const;

@@ -12,6 +12,8 @@
 namespace auricle::io {
 namespace {
 
+constexpr std::size_t kLongestRow = 4'000'000;
+
 /// Gathers the cells that libcsv reports.
 struct RowBuffer {
   bool is_spaced = false;
@@ -47,7 +49,7 @@ struct RowBuffer {
 };
 
 /// Returns the line on which a quotation mark was left open, or 0.
-std::size_t split_rows(std::string_view text, char separator,
+std::size_t split_rows(const std::string& source, std::string_view text, char separator,
                        const std::function<bool(const DelimitedText::Row&)>& take) {
   const auto on_cell = [](void* bytes, std::size_t size, void* row) {
     static_cast<RowBuffer*>(row)->add(trimmed({static_cast<char*>(bytes), size}));
@@ -65,6 +67,11 @@ std::size_t split_rows(std::string_view text, char separator,
     const auto end = std::ranges::find_if(text, [](char c) { return c == '\n' || c == '\r'; });
     const auto length = static_cast<std::size_t>(end - text.begin());
     if (first_line == 0) first_line = line;
+    if (length + row.ends.size() > kLongestRow) {
+      throw InputError(fmt::format("{}:{}", source, first_line),
+                       fmt::format("the row has more than {} bytes", kLongestRow),
+                       "give each step a row of its own");
+    }
     csv_parse(&parser, text.data(), length, on_cell, on_row, &row);
     csv_parse(&parser, "\n", 1, on_cell, on_row, &row);
     text.remove_prefix(std::min(text.size(), length + (text.substr(length, 2) == "\r\n" ? 2 : 1)));
@@ -85,7 +92,7 @@ DelimitedText::DelimitedText(const Path& path, std::size_t most_bytes)
   for (const char separator : {'\t', ';', '|', ',', ' '}) {
     MarkTally marks;
     double score = 0;
-    split_rows(start, separator, [&](const Row& row) {
+    split_rows(source_, start, separator, [&](const Row& row) {
       for (const std::string_view cell : row.cells) {
         if (marks.add(cell) && row.cells.size() > 1) score += static_cast<double>(cell.size());
       }
@@ -104,7 +111,7 @@ bool DelimitedText::is_mark_in_doubt() const {
 }
 
 void DelimitedText::for_each_row(const std::function<bool(const Row&)>& take) const {
-  if (const std::size_t line = split_rows(text_, separator_, take); line != 0) {
+  if (const std::size_t line = split_rows(source_, text_, separator_, take); line != 0) {
     throw InputError(fmt::format("{}:{}", source_, line), "a quotation mark is not closed");
   }
 }

@@ -46,6 +46,9 @@ void extend_header(const Sheet& sheet, std::size_t row, Header& header) {
     if (cell.name.empty() && below.is_text()) cell.name = spanning;
     spanning = cell.name;
     if (!below.is_text() || below.text == cell.top) continue;
+    // A dash below a name with a unit of its own only fills the cell.
+    const Unit* const own = find_unit(unit_ending(cell.name));
+    if (plain_name(below.text).empty() && own->dimension != Dimension::kRatio) continue;
     cell.name = fmt::format("{} ({})", cell.name, without_brackets(below.text));
   }
 }
@@ -88,15 +91,19 @@ std::optional<std::size_t> lettered_column(std::string_view source) {
   return source.empty() ? column : std::nullopt;
 }
 
+/// With its unit or without.
+bool is_called(std::string_view name, const std::string& plain) {
+  return plain_name(name) == plain || plain_name(name) == plain + plain_name(unit_ending(name));
+}
+
 HeaderCell* find_stated(const Sheet& sheet, const TableSettings& settings,
                         const StatedColumn& stated, Header& header) {
   const std::optional<std::size_t> lettered = lettered_column(stated.source);
   const std::string plain = plain_name(stated.source);
   HeaderCell* found = nullptr;
   for (HeaderCell& cell : header.cells) {
-    const bool is_named = lettered
-                              ? cell.top == stated.source
-                              : plain_name(cell.top) == plain || plain_name(cell.name) == plain;
+    const bool is_named = lettered ? cell.top == stated.source
+                                   : is_called(cell.top, plain) || is_called(cell.name, plain);
     if (plain.empty() || !is_named) continue;
     if (found != nullptr) {
       throw InputError(sheet.place(header.row, cell.column),

@@ -103,6 +103,8 @@ std::optional<Heading> read_heading_stem(std::string stem, const Unit* unit,
                                          std::string_view text) {
   const bool is_sigma =
       stem.find("sigma") != std::string::npos || stem.find("σ") != std::string::npos;
+  // PK22 is as likely an axis as the second Piola-Kirchhoff stress.
+  if (stem.find("pk22") != std::string::npos) return std::nullopt;
   HeadingParts parts;
   for (const HeadingWord& word : heading_words()) {
     const std::size_t at = stem.find(word.text);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <numbers>
 
 #include "core/error.hpp"
@@ -135,13 +136,16 @@ std::string table_option_name(std::string_view key) {
 
 const mechanics::Mode* spelled_mode(std::string_view name) {
   if (const mechanics::Mode* const exact = mechanics::find_mode(name)) return exact;
-  std::string plain = plain_name(name);
-  if (plain == "biaxial12") plain = "biaxial";
-  if (plain == "uniaxial1" || plain == "uniaxialtension" || plain == "uniaxialcompression")
-    plain = "uniaxial";
-  const auto* const found = std::ranges::find(
-      mechanics::kModes, plain, [](const auto& mode) { return plain_name(mode.name); });
-  return found == mechanics::kModes.end() ? nullptr : found;
+  static const auto kPlainModes = [] {
+    std::map<std::string, const mechanics::Mode*> modes;
+    for (const mechanics::Mode& mode : mechanics::kModes) modes[plain_name(mode.name)] = &mode;
+    for (const char* alias : {"uniaxial1", "uniaxialtension", "uniaxialcompression"})
+      modes[alias] = modes["uniaxial"];
+    modes["biaxial12"] = modes["biaxial"];
+    return modes;
+  }();
+  const auto found = kPlainModes.find(plain_name(name));
+  return found == kPlainModes.end() ? nullptr : found->second;
 }
 
 const mechanics::Mode& mode_named(std::string_view name, std::string_view where) {

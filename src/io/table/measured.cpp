@@ -73,6 +73,11 @@ std::vector<bool> in_chosen_cycle(std::span<const Reading> readings,
 std::size_t MeasuredCurves::specimen_named(std::string_view name, const BlockReader& reader) {
   const auto [known, is_new] = specimen_at_.try_emplace(name_key(name), specimens.size());
   if (is_new) specimens.push_back({std::string(name)});
+  if (specimens.size() > 1 && specimen_at_.contains("")) {
+    throw InputError(
+        reader.place(), "some tests name their sample, and others do not",
+        "name it for all, in a column 'sample' or with sample = \"NAME\" in a manifest");
+  }
   if (specimens.size() > kMostSamples) {
     throw InputError(reader.place(), fmt::format("there are more than {} samples", kMostSamples),
                      "split the table");

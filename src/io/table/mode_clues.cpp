@@ -67,6 +67,19 @@ std::array<std::set<int>, 2> header_axes(const Header& header) {
   return axes;
 }
 
+/// Whether the names go "stretch 1, stress 1, stretch 2, stress 2", which may count specimens.
+bool may_count_specimens(const Header& header) {
+  bool follows_load = false;
+  for (const HeaderCell& cell : header.cells) {
+    if (!cell.is_quantity()) continue;
+    const std::string plain = plain_name(cell.name);
+    const bool is_counted = std::ranges::count(plain, '2') == 1;
+    if (follows_load && cell.heading->is_deformation() && is_counted) return true;
+    follows_load |= cell.heading->is_load();
+  }
+  return false;
+}
+
 /// The mode that drives just these axes, and leaves the others free.
 const Mode* mode_driving(const std::set<int>& axes) {
   std::string roles = "fff-";
@@ -104,7 +117,9 @@ const Mode* block_mode(const Block& block, const TableSettings& settings,
   const std::set<int>& axes = loaded.empty() ? deformed : loaded;
   const bool is_uniaxial = clue.mode != nullptr && clue.mode->is_uniaxial();
   if (axes.size() == 2 && (deformed.empty() || std::ranges::includes(deformed, axes))) {
-    return is_uniaxial ? nullptr : mode_driving(axes);
+    const bool is_doubtful =
+        is_uniaxial || (clue.mode == nullptr && may_count_specimens(block.header));
+    return is_doubtful ? nullptr : mode_driving(axes);
   }
   if (is_uniaxial && axes.size() == 1 && *axes.begin() != 0) return mode_driving(axes);
   return clue.is_qualified ? nullptr : clue.mode;

@@ -3,8 +3,45 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <string>
 
 namespace auricle::io {
+namespace {
+
+/// "1,234.5" or "1 234" without its separators. Nothing unless they part groups of three and cannot
+/// be a decimal mark.
+std::optional<std::string> ungrouped(std::string_view text, char mark) {
+  const std::string_view whole = text.substr(0, text.find(mark));
+  const std::size_t first = whole.find_first_not_of("0123456789", whole.starts_with('-') ? 1 : 0);
+  if (first == 0 || first > (whole.starts_with('-') ? 4 : 3)) return std::nullopt;
+  for (const std::string_view gap : {".", ",", "'", "\u2019", "\u00a0", "\u202f"}) {
+    if (whole.size() == text.size() && (gap == "." || gap == ",")) continue;
+    std::string digits(whole.substr(0, first));
+    std::string_view rest = whole.substr(first);
+    for (; rest.starts_with(gap) && rest.size() >= gap.size() + 3;
+         rest.remove_prefix(gap.size() + 3)) {
+      digits += rest.substr(gap.size(), 3);
+    }
+    if (rest.empty()) return digits.append(text.substr(whole.size()));
+  }
+  return std::nullopt;
+}
+
+std::optional<double> parse_ungrouped(std::string_view text, char mark) {
+  std::array<char, 64> with_point;
+  if (mark == ',') {
+    if (text.size() > with_point.size() || text.find('.') != std::string_view::npos)
+      return std::nullopt;
+    std::ranges::replace_copy(text, with_point.begin(), ',', '.');
+    text = {with_point.data(), text.size()};
+  }
+  double value = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
+  return value;
+}
+
+}  // namespace
 
 std::optional<double> parse_decimal(std::string_view text, char mark) {
   double sign = 1;
@@ -15,22 +52,14 @@ std::optional<double> parse_decimal(std::string_view text, char mark) {
     sign = prefix == "+" ? 1 : -1;
     break;
   }
-  std::array<char, 64> with_point;
-  if (mark == ',') {
-    if (text.size() > with_point.size() || text.find('.') != std::string_view::npos) {
-      return std::nullopt;
-    }
-    std::ranges::replace_copy(text, with_point.begin(), ',', '.');
-    text = {with_point.data(), text.size()};
-  }
-  double value = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
-  return sign * value;
+  if (const auto value = parse_ungrouped(text, mark)) return sign * *value;
+  const std::optional<std::string> digits = ungrouped(text, mark);
+  const std::optional<double> value = digits ? parse_ungrouped(*digits, mark) : std::nullopt;
+  return value ? std::optional(sign * *value) : std::nullopt;
 }
 
 bool MarkTally::add(std::string_view cell) {
-  const std::size_t at = cell.find_first_of(".,");
+  const std::size_t at = cell.find_last_of(".,");
   const char mark = at == std::string_view::npos ? '.' : cell[at];
   if (!parse_decimal(cell, mark)) return false;
   if (at == std::string_view::npos) return true;

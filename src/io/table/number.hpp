@@ -6,7 +6,7 @@
 namespace auricle::io {
 
 /// The number that the whole text spells with this decimal mark, '.' or ','. It may be NaN or
-/// infinite. Text with the other mark spells none, so a thousands separator is never misread.
+/// infinite. The other mark may separate thousands only before this one, as in 1,234.5.
 [[nodiscard]] std::optional<double> parse_decimal(std::string_view text, char mark);
 
 /// Finds the decimal mark of the numbers among some cells.

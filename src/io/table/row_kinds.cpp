@@ -38,9 +38,9 @@ bool is_footer(const Block& block, std::size_t row, std::size_t above) {
     if (!cell.is_text() || is_missing_value(cell.text)) return false;
     if (column.is_quantity()) return cell.text.find_first_of("0123456789") > 1;
     const bool is_apart = block.sheet->line(row) > block.sheet->line(above) + 1;
-    return (is_summary_word(cell.text) &&
-            cell.text != block.sheet->at(above, column.column).text) ||
-           (is_apart && !has_reading(block, row));
+    const Cell over = block.sheet->at(above, column.column);
+    return (is_summary_word(cell.text) && cell.text != over.text) ||
+           (!column.heading && over.is_number()) || (is_apart && !has_reading(block, row));
   }
   return false;
 }

@@ -60,6 +60,7 @@ std::string_view trimmed(std::string_view text) {
   for (std::size_t before = 0; before != text.size() && !text.empty();) {
     if (is_visible(text.front()) && is_visible(text.back())) break;
     before = text.size();
+    if (text.ends_with('\0')) text.remove_suffix(1);
     for (const std::string_view blank :
          {" ", "\t", "\r", "\n", "\x1a", "\u00a0", "\u200b", "\u202f", "\u3000", "\ufeff"}) {
       if (text.starts_with(blank)) text.remove_prefix(blank.size());

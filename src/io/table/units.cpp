@@ -26,6 +26,9 @@ std::span<const Unit> table_units() {
       {"nm2", kStress, 1e-3}, {"knm2", kStress, 1}, {"mnmm2", kStress, 1}, {"nmm2", kStress, 1e3},
       {"kgcm2", kStress, 10 * kGravity}, {"kgfcm2", kStress, 10 * kGravity},
       {"mmhg", kStress, 0.133322387415},
+      // A table has too few words to tell Windows' Western encoding from Latin-2, in which its
+      // micro sign and superscript two read like this.
+      {"\u013em", kLength, 1e-3}, {"\u013en", kForce, 1e-6}, {"nmm\u0328", kStress, 1e3},
   });
   // clang-format on
   return kUnits;
