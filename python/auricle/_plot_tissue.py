@@ -82,9 +82,10 @@ def _panels(data: dict[str, Any], frames: int | slice) -> list[Panel]:
         sites = None if name == "potential" else data.get("sites")
         panels.append(Panel(f"{title} (normalised)", values, sites, style))
     for name, title in MAPS.items():
-        wanted = name == "diffusion" or "recorded" not in data["movies"]
-        if wanted and name in data.get("maps", {}) and isinstance(frames, int):
-            panels.append(Panel(title, data["maps"][name], None, {"cmap": "cividis"}))
+        values = data.get("maps", {}).get(name, np.nan)
+        is_wanted = name == "diffusion" or "recorded" not in data["movies"]
+        if is_wanted and isinstance(frames, int) and np.isfinite(values).any():
+            panels.append(Panel(title, values, None, {"cmap": "cividis"}))
     return panels
 
 
@@ -104,7 +105,9 @@ def _draw_surface(axes: Any, tissue: dict[str, Any], panel: Panel) -> Any:
     else:
         faces = panel.values[triangles].mean(axis=1)
         shown = Poly3DCollection(points[triangles], array=faces, antialiased=False, **panel.style)
+        shown.set_cmap(shown.get_cmap().with_extremes(bad="lightgrey"))
         axes.add_collection3d(shown)
     axes.auto_scale_xyz(*points.T)
     axes.set(zlabel="z (mm)", aspect="equal")
+    axes.set_box_aspect(axes.get_box_aspect(), zoom=0.85)  # Leaves room for the labels.
     return shown
