@@ -30,7 +30,7 @@ set_source_files_properties(src/calibration/linear_stage_simd.cpp PROPERTIES
   COMPILE_OPTIONS "-ffinite-math-only;-fno-signed-zeros")
 auricle_module(io
   PUBLIC auricle::mechanics auricle::calibration nlohmann_json::nlohmann_json
-  PRIVATE PkgConfig::freexl PkgConfig::hdf5 PkgConfig::icu PkgConfig::libzip PkgConfig::matio
+  PRIVATE PkgConfig::freexl PkgConfig::hdf5 PkgConfig::icu PkgConfig::libzip
           PkgConfig::pugixml PkgConfig::tiff PkgConfig::tomlplusplus ZLIB::ZLIB ${CSV_LIBRARY})
 include(cmake/report.cmake)
 auricle_module(workflow PUBLIC auricle::io auricle::report)

@@ -4,7 +4,6 @@
 
 #include "cli/problem_options.hpp"
 #include "cli/training_options.hpp"
-#include "workflow/ep_predict.hpp"
 
 namespace auricle::cli {
 
@@ -22,22 +21,6 @@ void add_ep_fit(CLI::App& ep) {
   add_run_options(command, options->run);
   set_job(command, [options](const Progress& progress) {
     return workflow::fit_recording(*options, progress);
-  });
-}
-
-void add_ep_predict(CLI::App& ep) {
-  CLI::App& command =
-      *ep.add_subcommand("predict", "Evaluate a fitted field, or forecast a calibrated one");
-  command.footer("Example:\n  auricle ep predict run --at query.mat -o predicted.mat");
-  const auto options = std::make_shared<workflow::FieldQueryOptions>();
-  command.add_option("run", options->run, "The folder of a fit or a calibration")->required();
-  command.add_option("--at", options->query, "A recording whose sites and times are wanted")
-      ->required();
-  add_axes_option(command, options->axes);
-  command.add_option("-o,--output", options->output, "The .mat file to write")->required();
-  command.add_flag("--gates", options->gates, "Write the hidden gates too");
-  set_job(command, [options](const Progress& progress) {
-    return workflow::predict_field(*options, progress);
   });
 }
 

@@ -1,5 +1,7 @@
 #include "cli/problem_options.hpp"
 
+#include "pinn/signal/levels.hpp"
+
 namespace auricle::cli {
 namespace {
 
@@ -13,22 +15,58 @@ CLI::Option* add_comma_list(CLI::App& command, const std::string& name, std::vec
       ->type_name(form);
 }
 
+void add_voltage_options(CLI::App& command, workflow::VoltageOptions& options) {
+  auto* const range = add_comma_list(command, "--voltage-range", options.range, "REST,PEAK",
+                                     "The recorded values that the model calls 0 and 1");
+  auto* const unit =
+      command
+          .add_option("--voltage-unit", options.unit, "mV, V or uV, for the model's usual scale")
+          ->excludes(range);
+  command
+      .add_option("--normalise", options.normalise,
+                  "Find rest and peak in the data: once, or at each site")
+      ->check(CLI::IsMember({"global", "site"}))
+      ->excludes(range)
+      ->excludes(unit);
+  command
+      .add_option("--drift", options.drift,
+                  "With --normalise site: remove a polynomial of this degree")
+      ->check(CLI::Range(0, pinn::kHighestDriftDegree));
+  command.add_option("--polarity", options.polarity, "Inverted if the signal falls on excitation")
+      ->check(CLI::IsMember({"upright", "inverted"}));
+}
+
 }  // namespace
 
-void add_axes_option(CLI::App& command, std::string& axes) {
-  command.add_option("--axes", axes, "Order of V's axes where their lengths tie, such as t,y,x");
+void add_reading_options(CLI::App& command, io::ReadingOptions& options) {
+  add_comma_list(command, "--variables", options.variables, "ROLE=NAME",
+                 "The file's names for V, t, x, y, z, mask and gates such as w0");
+  command.add_option("--axes", options.axes,
+                     "Order of V's axes where their lengths do not tell, such as t,y,x");
+  command.add_option("--length-unit", options.length_unit,
+                     "um, mm, cm or m, if the file does not say");
+  command.add_option("--time-unit", options.time_unit, "us, ms, s or TU, if the file does not say");
+  add_comma_list(command, "--pixel-size", options.pixel_size, "DX[,DY[,DZ]]",
+                 "For a file without x: in mm, or the --length-unit");
+  auto* const rate =
+      command.add_option("--frame-rate", options.frame_rate, "For a file without t: in Hz");
+  command.add_option("--frame-interval", options.frame_interval, "The same, in the unit of time")
+      ->excludes(rate);
+}
+
+void add_recording_options(CLI::App& command, workflow::RecordingOptions& options) {
+  add_reading_options(command, options.reading);
+  add_comma_list(command, "--time-range", options.time_range, "T0,T1", "Use only these frames");
+  add_voltage_options(command, options.voltage);
+  command.add_option("--mask", options.mask, "An image or array that is above 0 in tissue");
 }
 
 void add_problem_options(CLI::App& command, workflow::ProblemOptions& options) {
-  command.add_option("recording", options.recording, "The recording: .mat, or .igb with --mesh")
+  command
+      .add_option("recording", options.recording,
+                  "The recording: .mat, .npz, .npy, .h5, .tif, .csv, or .igb with --mesh")
       ->required();
-  add_axes_option(command, options.axes);
-  command.add_option("--length-unit", options.length_unit,
-                     "Of the sites and the domain (default: mm)");
-  command.add_option("--time-unit", options.time_unit, "Of t (default: the cell model's own)");
-  add_comma_list(command, "--time-range", options.time_range, "T0,T1", "Use only these frames");
-  add_comma_list(command, "--voltage-range", options.voltage_range, "REST,PEAK",
-                 "The recorded values that the model calls 0 and 1");
+  add_recording_options(command, options);
 
   command
       .add_option("--model", options.model,
@@ -39,8 +77,11 @@ void add_problem_options(CLI::App& command, workflow::ProblemOptions& options) {
   add_comma_list(command, "--set", options.settings, "NAME=VALUE",
                  "A parameter's value, or first guess; D is in mm² per time unit");
   add_comma_list(command, "--estimate", options.estimate, "NAME,...", "Parameters to estimate");
-  command.add_option("--initial-state", options.initial_state,
-                     "Gates at the first frame: v0, w0, ...");
+  auto* const state = command.add_option("--initial-state", options.initial_state,
+                                         "Gates at the first frame: v0, w0, ...");
+  command
+      .add_option("--initial-axes", options.initial_axes, "Order of the gates' axes, such as y,x")
+      ->needs(state);
   command.add_option("--stimuli", options.stimuli, "A TOML file with [[stimulus]] tables");
 
   auto* const box =

@@ -5,7 +5,11 @@
 
 namespace auricle::cli {
 
-void add_axes_option(CLI::App& command, std::string& axes);
+/// Adds what says where a file's samples are: names, axes, spacings and units.
+void add_reading_options(CLI::App& command, io::ReadingOptions& options);
+
+/// Adds those and what says what the values mean, but not the file itself.
+void add_recording_options(CLI::App& command, workflow::RecordingOptions& options);
 
 /// Adds the recording, its units, the cell model and the tissue.
 void add_problem_options(CLI::App& command, workflow::ProblemOptions& options);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string_view>
 
 // The units of electrophysiology. Inside Auricle, lengths are in mm, times are in the cell model's
@@ -9,5 +10,12 @@ namespace auricle {
 
 [[nodiscard]] double millimetres_per(std::string_view unit, std::string_view where);
 [[nodiscard]] double milliseconds_per(std::string_view unit, std::string_view where);
+using UnitSize = decltype(&millimetres_per);
+
+/// Nothing for any other unit, such as a camera's counts.
+[[nodiscard]] std::optional<double> millivolts_per(std::string_view unit);
+
+/// Whether it is a unit of length, time or voltage.
+[[nodiscard]] bool is_ep_unit(std::string_view unit);
 
 }  // namespace auricle

@@ -37,30 +37,17 @@ std::vector<std::pair<std::string, std::vector<double>>> FieldSet::axes() const 
   return result;
 }
 
-OutputFile::OutputFile(const Path& path, std::ios::openmode mode)
-    : path_(path), stream_(path, std::ios::binary | mode) {
-  check(stream_);
-}
-
-void OutputFile::write(std::string_view bytes) { check(stream_ << bytes); }
-
-void OutputFile::copy(const SpooledField& field, std::size_t offset, std::size_t bytes) {
-  std::ifstream spool(field.spool, std::ios::binary);
-  spool.seekg(static_cast<std::streamoff>(kSpoolGap + offset));
-  for (std::string block; bytes > 0; bytes -= block.size()) {
+BytePieces SpooledField::pieces(std::size_t offset, std::size_t bytes) const {
+  const auto file = std::make_shared<std::ifstream>(spool, std::ios::binary);
+  file->seekg(static_cast<std::streamoff>(kSpoolGap + offset));
+  return [file, bytes, path = spool, block = std::string()]() mutable {
     block.resize(std::min<std::size_t>(bytes, 1 << 20));
-    check(spool.read(block.data(), std::ssize(block)));
-    write(block);
-  }
-}
-
-void OutputFile::close() {
-  stream_.close();
-  check(stream_);
-}
-
-void OutputFile::check(const std::ios& stream) const {
-  if (!stream) throw std::system_error(errno, std::generic_category(), path_.string());
+    bytes -= block.size();
+    if (!file->read(block.data(), std::ssize(block))) {
+      throw std::system_error(errno, std::generic_category(), path.string());
+    }
+    return std::string_view(block);
+  };
 }
 
 void fill_gap(const SpooledField& field, std::string_view header) {

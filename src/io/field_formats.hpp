@@ -1,8 +1,7 @@
 #pragma once
 
-#include <fstream>
-
 #include "io/mat.hpp"
+#include "io/output_file.hpp"
 #include "simulation/case.hpp"
 
 // What `FieldWriter` hands to each format.
@@ -15,6 +14,9 @@ struct SpooledField {
   std::string name;
   Path spool;
   bool timed;
+
+  /// `bytes` of the values, from `offset` into them.
+  [[nodiscard]] BytePieces pieces(std::size_t offset, std::size_t bytes) const;
 };
 
 struct FieldSet {
@@ -41,27 +43,6 @@ void write_mat_fields(const Path& stem, const FieldSet& set);
 void write_npz_fields(const Path& stem, const FieldSet& set);
 void write_igb_fields(const Path& stem, const FieldSet& set);
 void write_xdmf_fields(const Path& stem, const FieldSet& set);
-
-/// A stream that throws if a write fails. Close it, or the last write goes unchecked.
-class OutputFile {
- public:
-  explicit OutputFile(const Path& path, std::ios::openmode mode = {});
-
-  void write(std::string_view bytes);
-  template <class T>
-  void write(std::span<const T> values) {
-    write({reinterpret_cast<const char*>(values.data()), values.size_bytes()});
-  }
-  /// Copies `bytes` of a spool's values, from `offset` into them.
-  void copy(const SpooledField& field, std::size_t offset, std::size_t bytes);
-  void close();
-
- private:
-  void check(const std::ios& stream) const;
-
-  Path path_;
-  std::ofstream stream_;
-};
 
 /// Writes a header of `kSpoolGap` bytes into the spool.
 void fill_gap(const SpooledField& field, std::string_view header);

@@ -23,7 +23,7 @@ struct FieldFormat {
 };
 
 constexpr std::array kFieldFormats{
-    FieldFormat{"mat", write_mat_fields, 0x1p31 - 1024}, FieldFormat{"npz", write_npz_fields},
+    FieldFormat{"mat", write_mat_fields, kMostMatBytes}, FieldFormat{"npz", write_npz_fields},
     FieldFormat{"igb", write_igb_with_mesh}, FieldFormat{"xdmf", write_xdmf_fields}};
 
 }  // namespace

@@ -28,7 +28,7 @@ class XdmfArrays {
   std::string item(const SpooledField& field, std::size_t frame, std::size_t sites,
                    const std::string& lengths) {
     OutputFile file(next_path());
-    file.copy(field, frame * sites * sizeof(float), sites * sizeof(float));
+    file.write(field.pieces(frame * sites * sizeof(float), sites * sizeof(float)));
     file.close();
     return reference("Float", sizeof(float), lengths);
   }

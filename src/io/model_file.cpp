@@ -71,7 +71,9 @@ AURICLE_STORED(Fibres, direction, across)
 AURICLE_STORED(Box, axes, low, high, walled, fibres)
 AURICLE_STORED(Shell, inner, outer)
 AURICLE_STORED(Harmonics, values, laplacians)
-AURICLE_STORED(Units, length, time, rest, peak)
+AURICLE_STORED(SiteScales, sites, time, heights, rests)
+AURICLE_STORED(Units, length, time, rest, peak, potential_unit, milliseconds, pixel_size,
+               frame_interval)
 
 void to_json(io::Json& json, const Domain& domain) {
   if (const auto* const chart = std::get_if<Chart>(&domain.shape)) {
@@ -123,10 +125,33 @@ AURICLE_STORED(Calibrated, case_text, course)
 AURICLE_STORED(Checkpoint, task, state)
 AURICLE_STORED(SavedModel, field, site_dimension, gates, units)
 
-constexpr int kModelFormatVersion = 1;
+namespace {
+
+constexpr int kModelFormatVersion = 2;
+
+/// Format 1 knew less of the recording's units. Only Aliev-Panfilov has the one gate w.
+void upgrade_from_format_1(Json& content) {
+  content.at("units").update(
+      {{"potential_unit", ""},
+       {"milliseconds", content.at("gates") == Json::array({"w"}) ? 12.9 : 1},
+       {"pixel_size", Json::array()},
+       {"frame_interval", Json::array()}});
+}
+
+bool is_whole(const pinn::SiteScales& scales) {
+  const std::size_t sites = scales.sites.size();
+  return scales.heights.size() == sites && scales.time.length() > 0 &&
+         std::ranges::any_of(scales.heights, [](float height) { return !std::isnan(height); }) &&
+         std::ranges::all_of(scales.sites,
+                             [](const auto& site) { return std::isfinite(norm(site)); }) &&
+         scales.rests.size() % sites == 0;
+}
+
+}  // namespace
 
 void write_model(const Path& path, const SavedModel& model) {
   Json content = model;
+  if (model.units.by_site) content["site_scales"] = *model.units.by_site;
   if (model.checkpoint) content["checkpoint"] = *model.checkpoint;
   if (model.calibrated) content["calibrated"] = *model.calibrated;
   std::string bytes;
@@ -149,8 +174,12 @@ SavedModel read_model(const Path& path) {
     const auto& stored = envelope.at("model").get_binary();
     const std::string bytes(stored.begin(), stored.end());
     if (envelope.at("crc32") != checksum_of(bytes)) throw damaged();
-    const Json content = Json::from_cbor(bytes);
+    Json content = Json::from_cbor(bytes);
+    if (envelope.at("format_version") == 1) upgrade_from_format_1(content);
     auto model = content.get<SavedModel>();
+    if (content.contains("site_scales") &&
+        !is_whole(model.units.by_site.emplace(content["site_scales"].get<pinn::SiteScales>())))
+      throw damaged();
     if (content.contains("checkpoint")) model.checkpoint = content["checkpoint"].get<Checkpoint>();
     if (content.contains("calibrated")) model.calibrated = content["calibrated"].get<Calibrated>();
     require_consistent(model);

@@ -53,8 +53,7 @@ pinn::Box stated_box(const std::vector<double>& limits, int dimension, const pin
 }
 
 /// A grid's walls lie half a cell outside its outer samples. Scattered sites say nothing of walls.
-pinn::Box implied_box(const io::RecordingFile& file, const pinn::Units& units,
-                      const io::Path& path) {
+pinn::Box implied_box(const LoadedRecording& file, const io::Path& path) {
   pinn::Box box{.axes = file.recording.dimension, .walled = file.layout.is_grid()};
   for (int axis = 0; axis < box.axes; ++axis) {
     std::vector<double> along = file.layout.coordinates[axis];
@@ -64,8 +63,8 @@ pinn::Box implied_box(const io::RecordingFile& file, const pinn::Units& units,
                        "remove that array, or give the tissue's extent with --box");
     }
     const double margin = box.walled ? 0.5 : 0;
-    box.low[axis] = units.length * std::lerp(along[0], along[1], -margin);
-    box.high[axis] = units.length * std::lerp(along.back(), along.end()[-2], -margin);
+    box.low[axis] = file.units.length * std::lerp(along[0], along[1], -margin);
+    box.high[axis] = file.units.length * std::lerp(along.back(), along.end()[-2], -margin);
   }
   return box;
 }
@@ -97,7 +96,7 @@ geometry::Grid::Cell pixel_at(const geometry::Point& site, const geometry::Grid&
 }
 
 /// One square or cube for each pixel of tissue.
-geometry::Mesh masked_mesh(const pinn::Box& box, const io::RecordingFile& file,
+geometry::Mesh masked_mesh(const pinn::Box& box, const LoadedRecording& file,
                            const io::Path& path) {
   const std::string where = path.string() + ": mask";
   if (!file.layout.is_grid() || box.axes == 1)
@@ -141,8 +140,8 @@ pinn::Chart chart_of(geometry::Mesh mesh, const ProblemOptions& options, int dim
 
 }  // namespace
 
-pinn::Domain choose_domain(const ProblemOptions& options, const io::RecordingFile& file,
-                           const pinn::Units& units, std::optional<geometry::Mesh> mesh) {
+pinn::Domain choose_domain(const ProblemOptions& options, const LoadedRecording& file,
+                           std::optional<geometry::Mesh> mesh) {
   const int dimension = file.recording.dimension;
   if (std::isnan(options.across) || options.across <= 0 || options.across > 1) {
     throw InputError("--across",
@@ -152,14 +151,14 @@ pinn::Domain choose_domain(const ProblemOptions& options, const io::RecordingFil
     throw InputError("--across", "there are no fibres", "give --fibre, or a mesh that has them");
   }
   if (mesh) return {chart_of(*std::move(mesh), options, dimension, options.mesh)};
-  if (!options.shell.empty()) return {stated_shell(options.shell, dimension, units)};
+  if (!options.shell.empty()) return {stated_shell(options.shell, dimension, file.units)};
   if (!file.mask.empty()) {
-    const pinn::Box frame = implied_box(file, units, options.recording);
+    const pinn::Box frame = implied_box(file, options.recording);
     return {chart_of(masked_mesh(frame, file, options.recording), options, dimension,
                      options.recording)};
   }
-  pinn::Box box = options.box.empty() ? implied_box(file, units, options.recording)
-                                      : stated_box(options.box, dimension, units);
+  pinn::Box box = options.box.empty() ? implied_box(file, options.recording)
+                                      : stated_box(options.box, dimension, file.units);
   box.fibres = straight_fibres(options, dimension);
   return {box};
 }

@@ -5,9 +5,7 @@
 namespace auricle::workflow {
 
 /// The domain that the options give, or else the one that the recording's layout implies.
-/// `file` is in the model's units.
-[[nodiscard]] pinn::Domain choose_domain(const ProblemOptions& options,
-                                         const io::RecordingFile& file, const pinn::Units& units,
+[[nodiscard]] pinn::Domain choose_domain(const ProblemOptions& options, const LoadedRecording& file,
                                          std::optional<geometry::Mesh> mesh);
 
 /// Where each site is in the domain. A site outside is refused unless `may_be_outside` says so of

@@ -4,6 +4,8 @@
 
 #include "io/case_file.hpp"
 #include "io/model_file.hpp"
+#include "io/recording/recording.hpp"
+#include "io/recording/recording_writer.hpp"
 #include "workflow/ep_domain.hpp"
 #include "workflow/ep_fit.hpp"
 
@@ -20,7 +22,7 @@ io::SavedModel model_of_run(const io::Path& run, const Progress& progress) {
   return io::read_model(run / kCheckpointFile);
 }
 
-void require_within_fit(const pinn::Recording& query, const io::SavedModel& model,
+void require_within_fit(const pinn::Recording& query, const io::SavedModel& model, double unit,
                         const io::Path& path) {
   if (query.dimension != model.site_dimension) {
     throw InputError(path.string(),
@@ -32,7 +34,6 @@ void require_within_fit(const pinn::Recording& query, const io::SavedModel& mode
   const double rounding = 1e-5 * fitted.length();
   if (query.times.front() < fitted.begin - rounding ||
       (query.times.back() > fitted.end + rounding && !model.calibrated)) {
-    const double unit = model.units.time;
     throw InputError(
         path.string(),
         fmt::format("t runs from {:g} to {:g}, but the fit covers {:g} to {:g}",
@@ -46,13 +47,14 @@ void require_within_fit(const pinn::Recording& query, const io::SavedModel& mode
 
 /// A grid may frame a mesh or a shell that does not fill it. Its other sites get no place.
 std::vector<std::optional<pinn::Place>> locate_query(const pinn::Domain& domain,
-                                                     const io::RecordingFile& query,
+                                                     const pinn::Recording& query,
+                                                     const io::Layout& layout,
                                                      const io::Path& path) {
-  const bool may_frame = query.layout.is_grid() && !std::holds_alternative<pinn::Box>(domain.shape);
-  auto places = locate_sites(domain, query.recording, [&](std::size_t) { return may_frame; }, path);
+  const bool may_frame = layout.is_grid() && !std::holds_alternative<pinn::Box>(domain.shape);
+  auto places = locate_sites(domain, query, [&](std::size_t) { return may_frame; }, path);
   for (std::size_t site = 0; may_frame && site < places.size(); ++site) {
     constexpr double kRounding = 1e-4;  // mm
-    if (places[site] && norm(places[site]->position - query.recording.sites[site]) > kRounding)
+    if (places[site] && norm(places[site]->position - query.sites[site]) > kRounding)
       places[site].reset();
   }
   return places;
@@ -80,27 +82,37 @@ std::vector<std::vector<float>> simulate_query(const io::Calibrated& calibrated,
   return values;
 }
 
+io::Layout query_layout(const FieldQueryOptions& options, const io::SavedModel& model) {
+  io::LayoutHints hints{.pixel_size = model.units.pixel_size,
+                        .frame_interval = model.units.frame_interval,
+                        .needs_potential = false};
+  if (const auto* const chart = std::get_if<pinn::Chart>(&model.field.domain.shape)) {
+    hints.nodes = [&, chart] {
+      pinn::Units units{.length = model.units.length};
+      take_stated_units({.length_unit = options.reading.length_unit}, units);
+      return units.from_model(chart->mesh().nodes);
+    };
+  }
+  io::Layout layout = io::find_layout(io::ArrayFile(options.query), options.reading, hints);
+  layout.potential_unit = options.model_units ? "" : model.units.potential_unit;
+  return layout;
+}
+
 }  // namespace
 
 Outcome predict_field(const FieldQueryOptions& options, const Progress& progress) {
-  if (options.output.extension() != ".mat") {
-    throw InputError(options.output.string(), "predictions are MATLAB files",
-                     "end the name in .mat");
-  }
   require_distinct(options.output, options.query);
   const io::SavedModel model = model_of_run(options.run, progress);
-  io::RecordingHints hints{options.axes};
-  if (const auto* const chart = std::get_if<pinn::Chart>(&model.field.domain.shape)) {
-    hints.nodes = model.units.from_model(chart->mesh().nodes);
-  }
-  io::RecordingFile file = io::read_recording(options.query, hints, io::Values::kSkip);
-  pinn::Recording& query = file.recording;
-  const io::Layout& layout = file.layout;
-  model.units.to_model(query);
-  require_within_fit(query, model, options.query);
-  progress.note(fmt::format("{}: {}", options.query.string(), layout.description()));
+  const io::Layout layout = query_layout(options, model);
+  io::require_writable(options.output, layout);
+  describe_layout(options.query, layout, progress);
+  pinn::Units units = model.units;
+  take_stated_units(layout, units);
+  pinn::Recording query = io::empty_recording(layout);
+  units.place_in_model(query);
+  require_within_fit(query, model, units.time, options.query);
 
-  const auto located = locate_query(model.field.domain, file, options.query);
+  const auto located = locate_query(model.field.domain, query, layout, options.query);
   const auto outside = std::count(located.begin(), located.end(), std::nullopt);
   if (outside == std::ssize(located))
     throw InputError(options.query.string(), "no site is in the tissue");
@@ -110,13 +122,14 @@ Outcome predict_field(const FieldQueryOptions& options, const Progress& progress
                     ? simulate_query(*model.calibrated, options.run, located, query.times,
                                      variables, progress)
                     : pinn::predict(model.field, located, query.times, variables, progress);
-  model.units.from_model(values.front());
-  std::vector<io::NamedField> fields;
-  fields.reserve(values.size());
+  query.values = std::move(values.front());
+  if (!options.model_units) units.from_model(query.values);
+  if (!options.model_units && units.by_site) units.by_site->from_model(query);
+  std::vector<io::NamedField> fields(values.size());
   for (std::size_t v = 0; v < values.size(); ++v) {
-    fields.push_back({v == 0 ? "V" : model.gates[v - 1], std::move(values[v])});
+    fields[v] = {v == 0 ? "V" : model.gates[v - 1], std::move(v == 0 ? query.values : values[v])};
   }
-  io::write_recording(options.output, layout, std::move(fields));
+  io::write_recording(options.output, layout, fields);
   return {{{"output", options.output.string()},
            {"sites", query.sites.size()},
            {"sites_outside", outside},

@@ -2,12 +2,13 @@
 
 #include <algorithm>
 
-#include "core/ep_units.hpp"
 #include "io/mesh_file.hpp"
 #include "io/stimulus_file.hpp"
+#include "pinn/signal/traces.hpp"
 #include "pinn/training/forcing.hpp"
 #include "pinn/training/survey.hpp"
 #include "workflow/ep_domain.hpp"
+#include "workflow/ep_initial_state.hpp"
 #include "workflow/ep_setting.hpp"
 
 namespace auricle::workflow {
@@ -43,55 +44,8 @@ pinn::Problem cell_problem(const ProblemOptions& options) {
   return problem;
 }
 
-double model_time_per(std::string_view unit, const cells::CellModel& model,
-                      std::string_view where) {
-  return milliseconds_per(unit, where) / model.milliseconds_per_time_unit;
-}
-
-pinn::Units stated_units(const ProblemOptions& options, const cells::CellModel& model) {
-  pinn::Units units;
-  if (!options.length_unit.empty())
-    units.length = millimetres_per(options.length_unit, "--length-unit");
-  if (!options.time_unit.empty())
-    units.time = model_time_per(options.time_unit, model, "--time-unit");
-  if (const auto& range = options.voltage_range; !range.empty()) {
-    if (range.size() != 2 || !std::isnormal(range[1] - range[0])) {
-      throw InputError("--voltage-range",
-                       fmt::format("{} is not two different numbers", fmt::join(range, ",")));
-    }
-    units.rest = range[0];
-    units.peak = range[1];
-  }
-  return units;
-}
-
-/// The least and the greatest potential, or NaN if there is none.
-std::pair<float, float> sample_range(const pinn::Recording& recording) {
-  float low = pinn::kMissing;
-  float high = low;
-  for (const float value : recording.values) {
-    if (!(value >= low) && !std::isnan(value)) low = value;
-    if (!(value <= high) && !std::isnan(value)) high = value;
-  }
-  return {low, high};
-}
-
-void check_samples(const pinn::Recording& recording, const io::Path& path) {
-  if (recording.times.size() < 2)
-    throw InputError(path.string(), "a fit needs at least two frames");
-  const auto [low, high] = sample_range(recording);
-  if (std::isnan(low)) throw InputError(path.string(), "every sample of the tissue is NaN");
-  if (low < -1 || low > 0.7 || high < 0.3 || high > 2.5) {
-    throw InputError(
-        path.string(),
-        fmt::format("the potential runs from {:.3g} to {:.3g}, but the model's is about 0 to 1",
-                    low, high),
-        "give the recorded values at rest and at the peak, as in --voltage-range=-80,20");
-  }
-}
-
-std::optional<geometry::Mesh> read_mesh(const ProblemOptions& options, RunFolder& folder) {
-  if (options.mesh.empty()) return {};
+geometry::Mesh read_tissue_mesh(const ProblemOptions& options, const std::string& length_unit,
+                                RunFolder& folder) {
   const std::vector<io::Path> files = io::files_of_mesh(options.mesh);
   for (const io::Path& file : files) folder.add_input(file);
   io::MeshOptions reading{.unit = options.mesh_unit,
@@ -99,75 +53,25 @@ std::optional<geometry::Mesh> read_mesh(const ProblemOptions& options, RunFolder
                           .fibre_file = options.fibre_file,
                           .unit_option = "--mesh-unit"};
   const bool is_opencarp = files.size() > 1;
-  if (reading.unit.empty() && !is_opencarp) {
-    reading.unit = options.length_unit.empty() ? "mm" : options.length_unit;
-  }
+  if (reading.unit.empty() && !is_opencarp) reading.unit = length_unit.empty() ? "mm" : length_unit;
   return io::read_mesh(options.mesh, reading);
 }
 
-void keep_time_range(const ProblemOptions& options, pinn::Recording& recording) {
-  const std::vector<double>& range = options.time_range;
-  if (range.empty()) return;
-  if (range.size() != 2 || !(range[0] < range[1])) {
-    throw InputError("--time-range",
-                     fmt::format("{} is not a first and a later time", fmt::join(range, ",")));
-  }
-  std::vector<double>& times = recording.times;
-  const double rounding = 1e-9 * recording.time().length();
-  const auto first = std::ranges::lower_bound(times, range[0] - rounding) - times.begin();
-  const auto last = std::ranges::upper_bound(times, range[1] + rounding) - times.begin();
-  if (first > 0 && !options.initial_state.empty()) {
-    throw InputError("--time-range", "--initial-state is of a frame that this leaves out");
-  }
-  times = {times.begin() + first, times.begin() + last};
-  const auto values = recording.values.begin();
-  const auto sites = std::ssize(recording.sites);
-  recording.values = {values + first * sites, values + last * sites};
-}
-
-void drop_samples_outside_mask(io::RecordingFile& file) {
-  std::vector<float>& values = file.recording.values;
-  for (std::size_t i = 0; !file.mask.empty() && i < values.size(); ++i) {
-    if (!(file.mask[i % file.mask.size()] > 0)) values[i] = pinn::kMissing;
-  }
-}
-
-bool is_blank(const pinn::Recording& recording, std::size_t site) {
-  for (std::size_t frame = 0; frame < recording.times.size(); ++frame) {
-    if (!std::isnan(recording.values[recording.index(frame, site)])) return false;
-  }
-  return true;
-}
-
-std::vector<std::vector<float>> read_gates(const io::Path& path, const cells::CellModel& model,
-                                           const io::Layout& layout) {
-  const io::MatFile file(path);
-  std::vector<std::vector<float>> gates;
-  for (const cells::Variable& gate : model.variables.subspan(1)) {
-    gates.push_back(io::read_site_values(file, fmt::format("{}0", gate.name), layout));
-  }
-  return gates;
-}
-
 void describe_problem(const ProblemOptions& options, const io::Layout& layout,
-                      const pinn::Problem& problem, const Progress& progress) {
-  const auto [low, high] = sample_range(problem.recording);
-  progress.note(fmt::format(
-      "{}: {}, from {:.3g} to {:.3g}; t from {:g} to {:g} in units of {:g} ms",
-      options.recording.string(), layout.description(), low, high, problem.recording.times.front(),
-      problem.recording.times.back(), problem.cells.milliseconds_per_time_unit));
+                      const pinn::Problem& problem, std::size_t blank, const Progress& progress) {
+  const auto [low, high] = pinn::sample_range(problem.recording.values);
+  progress.note(
+      fmt::format("in the model: V from {:.3g} to {:.3g}; t from {:g} to {:g} in units of {:g} ms",
+                  low, high, problem.recording.times.front(), problem.recording.times.back(),
+                  problem.cells.milliseconds_per_time_unit));
   progress.note(fmt::format(
       "tissue: {}; {} cells; D = {:g} mm² per time unit{}", problem.domain.description(),
       problem.cells.name, problem.diffusion,
       options.across == 1 ? ", in all directions"
                           : fmt::format(" along the fibres, {:g} of that across", options.across)));
-  std::size_t blank = 0;
-  for (std::size_t site = 0; site < problem.places.size(); ++site)
-    blank += is_blank(problem.recording, site) ? 1 : 0;
   if (blank > 0 && layout.is_grid() && std::holds_alternative<pinn::Box>(problem.domain.shape)) {
     progress.note(fmt::format(
-        "{} sites have no samples and count as tissue; if they are not, add an array 'mask'",
-        blank));
+        "{} sites have no samples and count as tissue; if they are not, give a --mask", blank));
   }
 }
 
@@ -176,54 +80,61 @@ void describe_problem(const ProblemOptions& options, const io::Layout& layout,
 LoadedProblem load_problem(const ProblemOptions& options, RunFolder& folder,
                            const Progress& progress) {
   pinn::Problem problem = cell_problem(options);
-  pinn::Units units = stated_units(options, problem.cells);
-  for (const io::Path& input :
-       {options.recording, options.fibre_file, options.initial_state, options.stimuli}) {
+  for (const io::Path& input : {options.recording, options.fibre_file, options.initial_state,
+                                options.stimuli, options.mask}) {
     if (!input.empty()) folder.add_input(input);
   }
 
-  std::optional<geometry::Mesh> mesh = read_mesh(options, folder);
-  io::RecordingHints hints{options.axes};
-  if (mesh) hints.nodes = units.from_model(mesh->nodes);
-  io::RecordingFile file = io::read_recording(options.recording, hints, io::Values::kRead);
-  if (options.time_unit.empty() && !file.time_unit.empty()) {
-    units.time = model_time_per(file.time_unit, problem.cells, options.recording.string());
+  // A mesh may give the recording its sites, or else take its unit from the recording.
+  std::optional<geometry::Mesh> mesh;
+  io::LayoutHints hints;
+  if (!options.mesh.empty()) {
+    hints.nodes = [&] {
+      pinn::Units stated;
+      take_stated_units({.length_unit = options.reading.length_unit}, stated);
+      return stated.from_model(
+          mesh.emplace(read_tissue_mesh(options, options.reading.length_unit, folder)).nodes);
+    };
   }
-  keep_time_range(options, file.recording);
-  units.to_model(file.recording);
-  drop_samples_outside_mask(file);
-  check_samples(file.recording, options.recording);
+  const io::ArrayFile file(options.recording);
+  const io::Layout layout = io::find_layout(file, options.reading, hints);
+  if (!options.mesh.empty() && !mesh) mesh = read_tissue_mesh(options, layout.length_unit, folder);
+  describe_layout(options.recording, layout, progress);
+  LoadedRecording loaded = load_recording(file, layout, options, problem.cells, progress);
+
   if (!options.initial_state.empty()) {
-    problem.initial_gates = read_gates(options.initial_state, problem.cells, file.layout);
+    if (loaded.recording.times.front() > loaded.units.time * layout.times.front()) {
+      throw InputError("--time-range", "--initial-state is of a frame that this leaves out");
+    }
+    problem.initial_gates =
+        read_initial_gates(options, problem.cells, layout, loaded.recording, progress);
   }
-  problem.nodes = mesh ? mesh->nodes : file.recording.sites;
-  problem.domain = choose_domain(options, file, units, std::move(mesh));
+  problem.nodes = mesh ? mesh->nodes : loaded.recording.sites;
+  problem.domain = choose_domain(options, loaded, std::move(mesh));
   if (!options.stimuli.empty()) problem.stimuli = io::read_stimuli(options.stimuli);
   pinn::check_stimuli(problem);
-  problem.recording = std::move(file.recording);
+  problem.recording = std::move(loaded.recording);
+  const std::vector<char> sampled = pinn::sites_with_samples(problem.recording);
   problem.places = locate_sites(
-      problem.domain, problem.recording,
-      [&](std::size_t site) { return is_blank(problem.recording, site); }, options.recording);
-  describe_problem(options, file.layout, problem, progress);
-
-  return {std::move(problem), units};
+      problem.domain, problem.recording, [&](std::size_t site) { return sampled[site] == 0; },
+      options.recording);
+  describe_problem(options, layout, problem, std::ranges::count(sampled, 0), progress);
+  return {std::move(problem), std::move(loaded.units)};
 }
 
 io::Json settings_of(const ProblemOptions& options) {
-  return {{"model", options.model},
-          {"parameter_set", options.parameter_set},
-          {"mesh_unit", options.mesh_unit},
-          {"set", options.settings},
-          {"estimate", options.estimate},
-          {"axes", options.axes},
-          {"length_unit", options.length_unit},
-          {"time_unit", options.time_unit},
-          {"time_range", options.time_range},
-          {"voltage_range", options.voltage_range},
-          {"box", options.box},
-          {"shell", options.shell},
-          {"fibre", options.fibre},
-          {"across", options.across}};
+  io::Json settings{{"model", options.model},
+                    {"parameter_set", options.parameter_set},
+                    {"mesh_unit", options.mesh_unit},
+                    {"set", options.settings},
+                    {"estimate", options.estimate},
+                    {"initial_axes", options.initial_axes},
+                    {"box", options.box},
+                    {"shell", options.shell},
+                    {"fibre", options.fibre},
+                    {"across", options.across}};
+  settings.update(recording_settings(options));
+  return settings;
 }
 
 }  // namespace auricle::workflow

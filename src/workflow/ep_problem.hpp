@@ -3,27 +3,20 @@
 #include <string>
 #include <vector>
 
-#include "io/recording.hpp"
 #include "pinn/problem.hpp"
-#include "pinn/units.hpp"
+#include "workflow/ep_recording.hpp"
 #include "workflow/run_folder.hpp"
 
 namespace auricle::workflow {
 
 /// A recording, and what the user knows of the tissue that it came from.
-struct ProblemOptions {
-  io::Path recording;
-  std::string axes;                   ///< Their order, if their lengths do not settle it.
-  std::string length_unit;            ///< Of the recording, `box` and `shell`. Empty is mm.
-  std::string time_unit;              ///< Empty is the model's own.
-  std::vector<double> time_range;     ///< The first and last time to use. Empty is all.
-  std::vector<double> voltage_range;  ///< At rest and at the peak. Empty is 0 and 1.
-
+struct ProblemOptions : RecordingOptions {
   std::string model;
   std::string parameter_set = "default";
   std::vector<std::string> settings;  ///< NAME=VALUE
   std::vector<std::string> estimate;
   io::Path initial_state;
+  std::string initial_axes;  ///< Their order, if it is not the recording's.
   io::Path stimuli;
 
   std::vector<double> box;    ///< X0, X1, Y0, ...

@@ -1,0 +1,164 @@
+#include "io/recording/array_file.hpp"
+
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+
+#include "io/table/text.hpp"
+
+namespace auricle::io {
+namespace {
+
+struct ArrayFormat {
+  std::string_view name;
+  std::string_view endings;  ///< Each is followed by a space.
+  FileContents (*open)(const Path& path);
+};
+
+constexpr std::array kArrayFormats{
+    ArrayFormat{"MATLAB", ".mat ", open_mat},
+    ArrayFormat{"NumPy", ".npy ", open_npy},
+    ArrayFormat{"NumPy", ".npz ", open_npz},
+    ArrayFormat{"HDF5", ".h5 .hdf5 .hdf .he5 ", open_hdf5},
+    ArrayFormat{"TIFF", ".tif .tiff .btf .tf8 ", open_tiff},
+    ArrayFormat{"openCARP", ".igb ", open_igb},
+    ArrayFormat{"table", ".csv .tsv .txt ", open_columns},
+};
+
+const ArrayFormat* find_array_format(const Path& path) {
+  std::string ending = path.extension().string() + ' ';
+  for (char& letter : ending) letter = std::tolower(static_cast<unsigned char>(letter));
+  const auto* const found = std::ranges::find_if(kArrayFormats, [&](const ArrayFormat& format) {
+    return ending.size() > 1 && format.endings.find(ending) != std::string_view::npos;
+  });
+  return found == kArrayFormats.end() ? nullptr : found;
+}
+
+/// Large pages save most of the time that it takes to touch new memory.
+template <class T>
+std::vector<T> vector_on_large_pages(std::size_t count) {
+  std::vector<T> values;
+  values.reserve(count);
+#ifdef MADV_HUGEPAGE
+  constexpr std::size_t kPage = 1 << 21;
+  if (count * sizeof(T) >= 2 * kPage) {
+    const std::size_t unaligned = -reinterpret_cast<std::uintptr_t>(values.data()) % kPage;
+    madvise(reinterpret_cast<char*>(values.data()) + unaligned,
+            (count * sizeof(T) - unaligned) / kPage * kPage, MADV_HUGEPAGE);
+  }
+#endif
+  return values;
+}
+
+/// Whether a box's values lie side by side, in its own order, in an array with these steps.
+bool is_one_run(const Shape& extent, const Shape& steps) {
+  const Shape own = steps_of(extent);
+  for (std::size_t axis = 0; axis < extent.size(); ++axis) {
+    if (extent[axis] > 1 && own[axis] != steps[axis]) return false;
+  }
+  return true;
+}
+
+template <class T>
+void convert_box(const StoredArray& array, const char* bytes, std::size_t count, T* values) {
+  array.type.convert(bytes, count, values);
+  if (array.scale == 1 && array.offset == 0) return;
+  for (std::size_t i = 0; i < count; ++i) values[i] = values[i] * array.scale + array.offset;
+}
+
+}  // namespace
+
+std::string_view array_format_of(const Path& path) {
+  const ArrayFormat* const format = find_array_format(path);
+  return format == nullptr ? "" : format->name;
+}
+
+ArrayFile::ArrayFile(const Path& path) : path_(path) {
+  require_file(path);
+  const ArrayFormat* const format = find_array_format(path);
+  contents_ = format == nullptr ? open_mat(path) : format->open(path);
+  for (auto& [name, array] : contents_.arrays) {
+    if (array.shape.empty()) array.shape = {1, 1};
+  }
+}
+
+const Shape& ArrayFile::shape(const std::string& name) const {
+  if (has(name)) return contents_.arrays.at(name).shape;
+  if (contents_.unreadable.contains(name)) {
+    throw InputError(where(name), "this is " + contents_.unreadable.at(name),
+                     "it must be an array of real numbers in this file");
+  }
+  throw lacks(name);
+}
+
+InputError ArrayFile::lacks(const std::string& name, std::string_view remedy) const {
+  constexpr std::size_t kMostListed = 20;
+  std::vector<std::string> names;
+  for (const auto& [other, array] : contents_.arrays) {
+    if (names.size() <= kMostListed)
+      names.push_back(names.size() < kMostListed ? excerpt(other) : "...");
+  }
+  return {path_.string(),
+          fmt::format("there is no numeric array '{}'; the file has [{}]", name,
+                      fmt::join(names, ", ")),
+          remedy};
+}
+
+std::string ArrayFile::text(const std::string& name) const {
+  return contents_.texts.contains(name) ? contents_.texts.at(name) : "";
+}
+
+std::string ArrayFile::unit(const std::string& name) const {
+  return text(name + (contents_.texts.contains(name + "_unit") ? "_unit" : "_units"));
+}
+
+std::string ArrayFile::axes(const std::string& name) const { return text(name + "_axes"); }
+
+template <class T>
+std::vector<T> ArrayFile::read(const std::string& name, Shape steps) const {
+  const std::size_t count = value_count(shape(name));
+  if (count > kMostArrayValues) {
+    throw InputError(where(name), fmt::format("{} values pass the limit of {}",
+                                              fmt::join(shape(name), " x "), kMostArrayValues));
+  }
+  if (count == 0) return {};
+  const StoredArray& array = contents_.arrays.at(name);
+  if (steps.empty()) steps = steps_of(array.shape);
+  if (array.last_axis_fastest) std::ranges::reverse(steps);
+
+  // Only unpacking shows whether a small file really holds so much, so do that before allocating.
+  constexpr std::size_t kTrustedValues = 1 << 24;
+  if (count > std::max<std::size_t>(kTrustedValues, 4 * file_size(path_))) {
+    array.read(array, 1 << 16, [](const ArrayBox&, const char*) {});
+  }
+
+  std::vector<T> values = vector_on_large_pages<T>(count);
+  std::vector<T> piece;
+  const auto take = [&](const ArrayBox& box, const char* bytes) {
+    const std::size_t first = box.offset(steps);
+    const std::size_t size = value_count(box.extent);
+    if (is_one_run(box.extent, steps)) {
+      // Growing step by step clears each part while it is in the cache anyway.
+      values.resize(std::max(values.size(), first + size));
+      convert_box(array, bytes, size, &values[first]);
+    } else {
+      values.resize(count);
+      piece.resize(size);
+      convert_box(array, bytes, size, piece.data());
+      copy_box(box.extent, piece.data(), steps_of(box.extent), &values[first], steps);
+    }
+  };
+  array.read(array, box_values(array.stored_shape(), steps), take);
+  return values;
+}
+
+template std::vector<float> ArrayFile::read(const std::string&, Shape) const;
+template std::vector<double> ArrayFile::read(const std::string&, Shape) const;
+
+std::string ArrayFile::where(const std::string& name) const {
+  return fmt::format("{}: {}", path_.string(), name);
+}
+
+}  // namespace auricle::io

@@ -1,0 +1,229 @@
+#include <tiffio.h>
+
+#include <algorithm>
+#include <cstring>
+#include <memory>
+
+#include "io/recording/tiff_stack.hpp"
+
+// A stack of images. Each channel becomes an array [t, y, x] or [t, z, y, x].
+namespace auricle::io {
+namespace {
+
+constexpr std::size_t kMostTiffChannels = 64;
+
+/// What all pages must share.
+struct TiffImage {
+  std::size_t width;
+  std::size_t height;
+  std::size_t colours;
+  std::size_t bits;
+  std::size_t sample_format;
+
+  bool operator==(const TiffImage&) const = default;
+  [[nodiscard]] std::size_t bytes() const {
+    return value_count({width, height, colours, bits / 8});
+  }
+};
+
+/// An open file that stands at one of its pages.
+class TiffReader {
+ public:
+  explicit TiffReader(const Path& path) : path_(path) {
+    const std::unique_ptr<TIFFOpenOptions, decltype(&TIFFOpenOptionsFree)> options(
+        TIFFOpenOptionsAlloc(), TIFFOpenOptionsFree);
+    const auto note = [](TIFF*, void* flag, const char*, const char*, va_list) {
+      if (flag != nullptr) *static_cast<bool*>(flag) = true;
+      return 1;
+    };
+    TIFFOpenOptionsSetErrorHandlerExtR(options.get(), note, &complained_);
+    TIFFOpenOptionsSetWarningHandlerExtR(options.get(), note, nullptr);
+    TIFFOpenOptionsSetMaxSingleMemAlloc(options.get(), 1 << 30);
+    // "m": a mapped file would count as memory.
+    tiff_.reset(TIFFOpenExt(path.c_str(), "rm", options.get()));
+    if (!tiff_)
+      throw InputError(path.string(), "this is not a TIFF file, or it is damaged or cut short");
+  }
+
+  [[nodiscard]] TIFF* get() const { return tiff_.get(); }
+
+  template <class T>
+  [[nodiscard]] T field(ttag_t tag) const {
+    T value{};
+    TIFFGetFieldDefaulted(get(), tag, &value);
+    return value;
+  }
+
+  [[nodiscard]] TiffImage image() const {
+    return {field<std::uint32_t>(TIFFTAG_IMAGEWIDTH), field<std::uint32_t>(TIFFTAG_IMAGELENGTH),
+            field<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL),
+            field<std::uint16_t>(TIFFTAG_BITSPERSAMPLE),
+            field<std::uint16_t>(TIFFTAG_SAMPLEFORMAT)};
+  }
+
+  /// Moves to the next page that is no thumbnail, if there is one.
+  bool next_page() {
+    while (TIFFLastDirectory(get()) == 0) {
+      if (TIFFReadDirectory(get()) == 0) throw damaged_file(path_);
+      if ((field<std::uint32_t>(TIFFTAG_SUBFILETYPE) & FILETYPE_REDUCEDIMAGE) == 0) return true;
+    }
+    return false;
+  }
+
+  /// Fills `plane` with one colour of this page.
+  void read_page(std::size_t colour, char* plane) {
+    const TiffImage page = image();
+    const bool tiled = TIFFIsTiled(get()) != 0;
+    const bool planar = field<std::uint16_t>(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE;
+    const std::size_t width = tiled ? field<std::uint32_t>(TIFFTAG_TILEWIDTH) : page.width;
+    const std::size_t height =
+        tiled ? field<std::uint32_t>(TIFFTAG_TILELENGTH)
+              : std::min<std::size_t>(field<std::uint32_t>(TIFFTAG_ROWSPERSTRIP), page.height);
+    if (width * height == 0 || width * height > kMostRecordedSites) throw damaged_file(path_);
+    const std::size_t size = page.bits / 8;
+    const std::size_t pixel = planar ? size : size * page.colours;
+    const auto block = std::make_unique_for_overwrite<char[]>(width * height * pixel);
+    const ArrayBoxes blocks({page.width, page.height}, 1, {width, height});
+    for (std::size_t b = 0; b < blocks.size(); ++b) {
+      const auto [origin, extent] = blocks[b];
+      read_block(b + (planar ? colour * blocks.size() : 0), block.get(),
+                 width * (tiled ? height : extent[1]) * pixel);
+      for (std::size_t row = 0; row < extent[1]; ++row) {
+        const char* const from = &block[row * width * pixel + (planar ? 0 : colour * size)];
+        char* const to = plane + ((origin[1] + row) * page.width + origin[0]) * size;
+        const std::size_t run = pixel == size ? extent[0] : 1;
+        for (std::size_t x = 0; x < extent[0]; x += run)
+          std::memcpy(to + x * size, from + x * pixel, run * size);
+      }
+    }
+  }
+
+ private:
+  void read_block(std::size_t index, char* bytes, tmsize_t count) {
+    const auto read = TIFFIsTiled(get()) != 0 ? TIFFReadEncodedTile : TIFFReadEncodedStrip;
+    complained_ = TIFFGetStrileOffset(get(), index) == 0;
+    if (read(get(), index, bytes, count) != count || complained_) throw damaged_file(path_);
+  }
+
+  Path path_;
+  bool complained_ = false;
+  std::unique_ptr<TIFF, decltype(&TIFFClose)> tiff_{nullptr, TIFFClose};
+};
+
+NumberType tiff_number_type(const TiffReader& reader, const Path& path) {
+  const TiffImage image = reader.image();
+  constexpr std::string_view kKinds = "-uif";
+  const NumberType type{image.sample_format < kKinds.size() ? kKinds[image.sample_format] : '-',
+                        image.bits / 8};
+  if (!type.is_known() || image.bits % 8 != 0 ||
+      reader.field<std::uint16_t>(TIFFTAG_PHOTOMETRIC) == PHOTOMETRIC_YCBCR) {
+    throw InputError(path.string(),
+                     fmt::format("pixels of {} bits in this encoding are not read", image.bits),
+                     "save the stack in grey, with 8, 16 or 32 bits");
+  }
+  if (image.width * image.height > kMostRecordedSites) {
+    throw InputError(path.string(), fmt::format("{} x {} pixels pass the limit of {}", image.width,
+                                                image.height, kMostRecordedSites));
+  }
+  return type;
+}
+
+std::size_t count_tiff_pages(TiffReader& reader, const Path& path) {
+  const TiffImage first = reader.image();
+  std::size_t pages = 1;
+  for (; reader.next_page(); ++pages) {
+    if (reader.image() != first) {
+      throw InputError(path.string(),
+                       fmt::format("page {} differs from the first in size or type", pages + 1),
+                       "save the frames in a stack of their own");
+    }
+  }
+  return pages;
+}
+
+struct TiffChannel {
+  Path path;
+  TiffStack stack;
+  std::size_t channel;
+  std::size_t colour;
+  std::size_t first_byte;  ///< If not 0, the images follow one another from here, without pages.
+
+  void operator()(const StoredArray& array, std::size_t /*values*/, const TakeBox& take) const {
+    TiffReader reader(path);
+    const TiffImage image = reader.image();
+    const auto plane = std::make_unique_for_overwrite<char[]>(image.bytes());
+    const Shape shape = array.stored_shape();
+    const std::size_t slices = stack.counts.at('Z');
+    std::map<std::size_t, std::size_t> plane_of_page;
+    for (std::size_t i = 0; i < slices * stack.counts.at('T'); ++i) {
+      plane_of_page[stack.page(channel, i % slices, i / slices)] = i;
+    }
+    const ArrayBoxes planes(shape, image.width * image.height);
+    std::size_t current = 0;
+    for (const auto& [page, index] : plane_of_page) {
+      if (first_byte > 0) {
+        bytes_of_file(path, first_byte + page * image.bytes())(plane.get(), image.bytes());
+      } else {
+        for (; current < page; ++current) reader.next_page();
+        reader.read_page(colour, plane.get());
+      }
+      take(planes[index], plane.get());
+    }
+  }
+};
+
+}  // namespace
+
+FileContents open_tiff(const Path& path) {
+  TiffReader reader(path);
+  const TiffImage image = reader.image();
+  StoredArray array{.last_axis_fastest = true, .type = tiff_number_type(reader, path)};
+  const auto compression = reader.field<std::uint16_t>(TIFFTAG_COMPRESSION);
+  if (TIFFIsCODECConfigured(compression) == 0) {
+    throw InputError(path.string(), fmt::format("compression {} is not read", compression),
+                     "save the stack without compression");
+  }
+  const char* const text = reader.field<const char*>(TIFFTAG_IMAGEDESCRIPTION);
+  const std::string description = text == nullptr ? "" : text;
+  const std::vector<double> resolution{reader.field<float>(TIFFTAG_XRESOLUTION),
+                                       reader.field<float>(TIFFTAG_YRESOLUTION)};
+  const std::size_t first_byte = TIFFGetStrileOffset(reader.get(), 0);
+  const std::size_t pages = count_tiff_pages(reader, path);
+  const TiffStack stack = describe_stack(description, pages, resolution, path);
+
+  // Past 4 GB, ImageJ writes one page and then only the pixels of the others.
+  const bool packed = compression != COMPRESSION_NONE;
+  const bool pageless = stack.imagej && pages == 1 && stack.pages() > 1 && !packed &&
+                        image.colours == 1 && first_byte > 0;
+  const std::size_t fitting =
+      packed ? pages : file_size(path) / std::max<std::size_t>(image.bytes(), 1);
+  if (stack.pages() > fitting || (!pageless && stack.pages() != pages)) {
+    throw InputError(path.string(),
+                     fmt::format("the header promises {} images, but the file holds {}",
+                                 stack.pages(), pageless ? fitting : std::min(pages, fitting)),
+                     "if it was cut short or is one of several, save it again as one stack");
+  }
+  const std::size_t channels = stack.counts.at('C') * image.colours;
+  if (channels > kMostTiffChannels) {
+    throw InputError(path.string(),
+                     fmt::format("{} channels pass the limit of {}", channels, kMostTiffChannels));
+  }
+
+  const bool volume = stack.counts.at('Z') > 1;
+  array.shape = {stack.counts.at('T'), image.height, image.width};
+  if (volume) array.shape.insert(array.shape.begin() + 1, stack.counts.at('Z'));
+  array.type.big_endian = pageless && TIFFIsBigEndian(reader.get()) != 0;
+  array.scale = stack.scale;
+  array.offset = stack.offset;
+  FileContents contents{.pixel = stack.pixel, .frame = stack.frame};
+  for (std::size_t c = 0; c < channels; ++c) {
+    const std::string name = channels == 1 ? "V" : fmt::format("channel{}", c + 1);
+    array.read =
+        TiffChannel{path, stack, c / image.colours, c % image.colours, pageless ? first_byte : 0};
+    contents.arrays[name] = array;
+    contents.texts[name + "_axes"] = volume ? "t,z,y,x" : "t,y,x";
+  }
+  return contents;
+}
+
+}  // namespace auricle::io
