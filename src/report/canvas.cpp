@@ -60,6 +60,7 @@ Canvas image_canvas(Grid image, const std::function<void(std::size_t, SparseRow&
 
 Canvas surface_canvas(Surface whole, bool solid) {
   const Surface surface = simplified(std::move(whole), kMostOnSurface);
+  if (surface.sites.empty()) throw std::runtime_error("it is in too many pieces to simplify");
   const auto pick = [&](std::size_t node, SparseRow& row) { row.add(surface.sites[node], 1); };
   return {surface.mesh, surface.mesh.nodes, geometry::build_rows(surface.sites.size(), pick),
           solid};

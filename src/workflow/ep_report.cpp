@@ -4,6 +4,20 @@
 #include "report/reconstruction_pictures.hpp"
 
 namespace auricle::workflow {
+namespace {
+
+/// The course with no sample to correct it. One that is corrected can hide all of its error.
+calibration::Course left_alone(const calibration::Course& course) {
+  const pinn::Recording& recording = course.recording;
+  return {.recording = {recording.dimension,
+                        {recording.sites.front()},
+                        recording.times,
+                        std::vector(recording.times.size(), pinn::kMissing)},
+          .reach = course.reach,
+          .starts = course.starts};
+}
+
+}  // namespace
 
 std::string stage_fit_report(const RunFolder& folder, const io::Json& details,
                              const pinn::Problem& problem, const pinn::Field& field,
@@ -28,7 +42,7 @@ std::string stage_calibration_report(const RunFolder& folder, const io::Json& de
                                      const pinn::Recording& whole) {
   const auto predict = [&](std::span<const geometry::Point> points, std::span<const double> times,
                            int variables) {
-    return calibration::predict(found.setup, found.course, points, times, variables);
+    return calibration::predict(found.setup, left_alone(found.course), points, times, variables);
   };
   return stage_report(folder, details, [&] {
     const std::size_t period = details.at("settings").at("train_every");

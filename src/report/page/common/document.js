@@ -77,6 +77,15 @@ function addMenu(controls, label, names, choose) {
   menu.on("change", () => choose(menu.property("selectedIndex")));
 }
 
+function settingText(value) {
+  if (value === null) return "";
+  if (Array.isArray(value)) return value.map(settingText).join(", ");
+  if (typeof value !== "object") return String(value);
+  return Object.entries(value)
+    .map(([name, part]) => `${name}: ${settingText(part)}`)
+    .join("; ");
+}
+
 function addRunDetails(main, result) {
   const section = addSection(main, "This run");
   const threads = counted(result.threads, "thread");
@@ -92,10 +101,10 @@ function addRunDetails(main, result) {
     });
   }
   const { case: caseText, ...settings } = result.settings;
-  const given = Object.entries(settings).filter(([, value]) => String(value ?? "") !== "");
+  const given = Object.entries(settings).filter(([, value]) => settingText(value) !== "");
   addTable(addFolded(section, "Settings"), given, {
     Setting: ([name]) => name,
-    Value: ([, value]) => [value].flat().join(", "),
+    Value: ([, value]) => settingText(value),
   });
   if (caseText) addFolded(section, "Case file").append("pre").text(caseText);
 }

@@ -29,9 +29,13 @@ function logTicks([low, high], most) {
 
 function addAxis(parent, side, scale, { log, whole, ticks, format } = {}) {
   const length = Math.abs(scale.range()[1] - scale.range()[0]);
-  const count = Math.max(3, Math.round(length / (side === d3.axisBottom ? 75 : 45)));
-  const values = ticks ?? (log ? logTicks(scale.domain(), count + 2) : scale.ticks(count));
   const tickText = (value) => number(value, 8).replace(/^1 × /, "");
+  const longest = d3.max(scale.ticks(4), (value) => tickText(value).length) ?? 0;
+  const count =
+    side === d3.axisBottom
+      ? Math.min(Math.max(3, length / 75), length / (11 * longest))
+      : Math.max(3, length / 45);
+  const values = ticks ?? (log ? logTicks(scale.domain(), count + 2) : scale.ticks(count));
   const axis = side(scale)
     .tickSize(4)
     .tickSizeOuter(0)

@@ -20,7 +20,7 @@ function estimatesOf({ parameters }) {
 function addEstimateTable(parent, report) {
   const estimates = estimatesOf(report.result);
   if (estimates.length === 0) return;
-  const hasIntervals = report.result.command === "ep calibrate";
+  const hasIntervals = estimates.some((entry) => "interval_95" in entry);
   const remark = ({ estimated, identified, map_range: range }) => {
     if (range) return `median of a map from ${interval(range, 3)}`;
     return !estimated || identified === false ? "not identified by this recording" : "";
@@ -36,13 +36,16 @@ function addEstimateTable(parent, report) {
     Unit: (entry) => unitOf(entry.name, report),
     ...(estimates.some(remark) && { Remark: remark }),
   });
-  addText(
-    parent,
-    hasIntervals
-      ? "The intervals assume that the cell model, the fixed parameters and the walls are right, and that the noise is independent between samples."
-      : "A good fit does not prove these estimates, and they have no intervals. auricle ep calibrate gives those.",
-    "note",
-  );
+  if (hasIntervals) {
+    const assumed =
+      "The intervals assume that the cell model, the fixed parameters and the walls are right, " +
+      "and that the noise is independent between samples.";
+    addText(parent, assumed, "note");
+  } else if (report.result.command === "ep fit") {
+    const advice =
+      "A good fit does not prove these estimates. The command ep calibrate gives intervals.";
+    addText(parent, advice, "note");
+  }
 }
 
 function addFixedParameters(parent, report) {

@@ -9,7 +9,9 @@ function addTissueFigure(parent, view, fields, options) {
   const columns = fields.length === 4 && view.aspect < 0.5 ? 2 : fields.length;
   const cellWidth = Math.min(
     FIGURE_WIDTH / columns,
-    left + right + (view instanceof Line ? 380 : 430 / Math.max(view.aspect, 0.5)),
+    left +
+      right +
+      (view instanceof Line ? 380 : 430 / Math.max(view.aspect, fields.length > 1 ? 0.5 : 0.8)),
   );
   const width = cellWidth - left - right;
   const figure = new Figure(parent, {

@@ -157,7 +157,10 @@ function calibrationPage(main, report) {
   const stage = addReconstruction(
     main,
     report,
-    "The reconstruction is the calibrated simulation, nudged towards each frame that it saw.",
+    "The reconstruction is the calibrated simulation, left alone through " +
+      (result.solver.windows > 1
+        ? `each of its ${result.solver.windows} windows of time.`
+        : "the whole recording."),
   );
   const map = stage?.maps.filter(({ name }) => name === "diffusion") ?? [];
   if (map.length > 0) {

@@ -4,11 +4,13 @@ const SECONDS_PER_FRAME = 0.07;
 
 class Player {
   /** `heldOut` says which frames the fit did not see. */
-  constructor(times, heldOut = []) {
+  constructor(times, potential, heldOut = []) {
     Object.assign(this, { times, heldOut, listeners: [] });
-    // A held-out frame is the fairer first sight of a reconstruction.
-    const middle = Math.floor(times.length / 2);
-    this.frame = Math.max(middle, heldOut.indexOf(true, middle));
+    // It opens where there is most to see, on a held-out frame if it can: that is the fairer sight.
+    const inner = d3.range(Math.floor(0.2 * times.length), Math.ceil(0.8 * times.length));
+    const unseen = inner.filter((frame) => heldOut[frame]);
+    const frames = unseen.length > 0 ? unseen : inner;
+    this.frame = frames[indexOfLeast(frames, (frame) => -d3.variance(potential.row(frame)) || 0)];
   }
 
   /** Calls `show` with the frame, now and whenever it changes. */

@@ -98,11 +98,11 @@ function addErrorByFrame(parent, error, { times, heldOut }) {
   const figure = new Figure(parent, {
     name: "error-by-frame",
     cellHeight: 220,
-    legend: kinds,
+    legend: kinds.length > 1 ? kinds : [],
     caption:
       "Root mean square difference from the recording, over the sites shown. It includes the recording's noise.",
   });
-  const plot = new Plot(figure, figure.box(0, { top: 10 }), {
+  const plot = new Plot(figure, figure.box(0, { top: 10, left: 84 }), {
     x: { values: times, label: "Time (ms)" },
     y: { values: [0, ...sizes], label: "RMSE (normalised)" },
   });

@@ -2,7 +2,7 @@
 
 const CURVES_IN_FIGURE = 30;
 const MEASURED = { size: 26, paint: { class: "measured", fill: "white", stroke: INK } };
-const CROWDED = { size: 5, paint: { class: "measured", fill: INK, "fill-opacity": 0.55 } };
+const CROWDED = { size: 6, paint: { class: "measured", fill: INK } };
 const LAW_LINE = { stroke: INK, "stroke-width": 1.25 };
 const LAW_BAND = { fill: INK, "fill-opacity": 0.18 };
 
@@ -36,7 +36,7 @@ function zigzags(stresses) {
   return d3.sum(d3.pairs(stresses, (a, b) => Math.abs(b - a))) > 4 * spanOf(stresses);
 }
 
-function plotCurve(figure, index, curve, colourOf) {
+function plotCurve(figure, index, curve, { colourOf, dots }) {
   const { leading, shown } = amountsOf(curve);
   const order = d3.range(curve.steps.length).sort((a, b) => curve[leading][a] - curve[leading][b]);
   const sorted = (values = []) => d3.permute(values, order);
@@ -73,8 +73,13 @@ function plotCurve(figure, index, curve, colourOf) {
     plot.area(xs, inView(lower), inView(upper), LAW_BAND);
     plot.line(xs, fitted, LAW_LINE);
   }
-  plot.dots(xs, measured, xs.length > 80 ? CROWDED : MEASURED);
-  addLabel(plot.panel, `R² = ${fixed(curve.r2, 3)}`, 8, 12, { class: "r2" });
+  plot.dots(xs, measured, dots);
+  // Tension leaves the top left corner free, and compression the bottom right.
+  const [x, y, anchor] =
+    d3.max(stresses) > -0.2 * d3.min(stresses)
+      ? [8, 12, "start"]
+      : [plot.box.width - 4, plot.box.height - 8, "end"];
+  addLabel(plot.panel, `R² = ${fixed(curve.r2, 3)}`, x, y, { class: "r2", "text-anchor": anchor });
 }
 
 /** A column for each test if all have as many curves. Otherwise the curves fill the rows. */
@@ -101,6 +106,7 @@ function addCurveFigure(parent, curves, colourOf) {
   const { cells, columns, rows } = layOutCurves(curves);
   const hasBand = curves.some((curve) => "lower" in curve);
   const thinned = curves.some((curve) => curve.steps.at(-1) >= curve.steps.length);
+  const dots = curves.some((curve) => curve.steps.length > 45) ? CROWDED : MEASURED;
   const figure = new Figure(parent, {
     name: "stress",
     columns,
@@ -108,7 +114,7 @@ function addCurveFigure(parent, curves, colourOf) {
     cellWidth: 420,
     cellHeight: columns > 3 ? 230 : 300,
     legend: [
-      { label: "Measured", dots: MEASURED },
+      { label: "Measured", dots },
       { label: "Law", line: LAW_LINE },
       ...(hasBand ? [{ label: "95% interval", area: LAW_BAND }] : []),
       ...Object.keys(curves[0].contributions).map((term) => ({
@@ -117,10 +123,11 @@ function addCurveFigure(parent, curves, colourOf) {
       })),
     ],
     caption:
-      "First Piola stress in each test. The colours stack each term's contribution to the law." +
+      "First Piola stress in each test. The colours stack each term's contribution to the law, " +
+      "in bars where the steps of a test do not lie on one path." +
       (thinned ? " Long curves are thinned for drawing; the fit and R² use every row." : ""),
   });
-  for (const { curve, index } of cells) plotCurve(figure, index, curve, colourOf);
+  for (const { curve, index } of cells) plotCurve(figure, index, curve, { colourOf, dots });
 }
 
 /** Each specimen's curves, cut into figures. */

@@ -46,7 +46,7 @@ function addLawSummary(main, result, colourOf) {
       ),
     ],
     ["Root mean square error", `${number(Math.sqrt(chosen.mse), 3)} kPa`],
-    ["Stretches reached", interval(d3.extent(tested), 3)],
+    ["Stretch, over the three axes", interval(d3.extent(tested), 3)],
     ["Stability", chosen.stable ? "Stable" : "Not stable"],
   ]);
 }
