@@ -6,6 +6,7 @@ find_file(THREE_LICENCE libjs-three/copyright PATHS /usr/share/doc REQUIRED)
 file(GLOB page_scripts CONFIGURE_DEPENDS src/report/page/*/*.js)
 
 auricle_module(report PUBLIC auricle::simulation auricle::pinn nlohmann_json::nlohmann_json)
+set_target_properties(auricle_report PROPERTIES UNITY_BUILD ON)  # The JSON header is compiled once.
 auricle_embed(auricle_report auricle::report::head_files
   src/report/page/head.html src/report/page/style.css)
 auricle_embed(auricle_report auricle::report::script_files ${page_scripts} src/report/page/main.js)

@@ -277,7 +277,7 @@ def test_a_fit_to_scattered_sites(auricle, spiral, tmp_path, view):
     for frame, label in [(8, "t = 8 ms"), (9, "t = 9 ms, held out")]:
         report.page.get_by_role("slider").first.fill(str(frame))
         assert report.page.locator("output").first.inner_text() == label
-    assert report.texts("history", ".title") == ["Loss", "D"]
+    assert [title.split(",")[0] for title in report.texts("history", ".title")] == ["Loss", "D"]
 
 
 @pytest.mark.parametrize("options", [[], ["--map", "--max-iterations", 1]])

@@ -26,7 +26,7 @@ function number(value, digits = 4) {
 
 function fixed(value, decimals) {
   if (!Number.isFinite(value) || Math.abs(value) >= 1000) return number(value, 3);
-  return withMinus(value.toFixed(decimals));
+  return withMinus(Number(value.toFixed(decimals)).toFixed(decimals));
 }
 
 function percent(share, decimals = 0) {

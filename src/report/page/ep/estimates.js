@@ -63,14 +63,20 @@ function addFixedParameters(parent, report) {
 function plotEstimate(figure, box, x, entry, report) {
   const { name, trace, first_guess: guess, identified, interval_95: ends } = entry;
   const band = identified ? ends : [];
-  const y = { values: [guess, ...trace, ...band], label: `${name} (${unitOf(name, report)})` };
-  const plot = new Plot(figure, box, { title: name, x, y });
+  // A far first guess would flatten all else, so the title gives it instead.
+  const [low, high] = d3.extent([...trace, ...band]);
+  const isNear = Math.abs(guess - low) <= 4 * (high - low);
+  const plot = new Plot(figure, box, {
+    title: isNear ? name : `${name}, from ${number(guess)}`,
+    x,
+    y: { values: [low, high, isNear ? guess : low], label: `${name} (${unitOf(name, report)})` },
+  });
   const across = plot.x.domain();
   if (identified) {
     // An interval may be thinner than a line.
     plot.area(across, [band[0], band[0]], [band[1], band[1]], { ...INTERVAL_BAND, stroke: SKY });
   }
-  plot.line(across, [guess, guess], GUESS_LINE);
+  if (isNear) plot.line(across, [guess, guess], GUESS_LINE);
   plot.line(x.values, trace, { stroke: INK });
 }
 
@@ -93,8 +99,10 @@ function addHistoryFigure(parent, report, x, { legend, caption, first }) {
     ],
     caption,
   });
-  first(figure, figure.box(0));
-  traced.forEach((entry, i) => plotEstimate(figure, figure.box(i + 1), x, entry, report));
+  first(figure, figure.box(0, { left: 84 }));
+  traced.forEach((entry, i) =>
+    plotEstimate(figure, figure.box(i + 1, { left: 84 }), x, entry, report),
+  );
 }
 
 function addTrainingHistory(parent, report) {
@@ -109,7 +117,9 @@ function addTrainingHistory(parent, report) {
   const x = { values: step, domain: [0, step.at(-1)], label: "Step", whole: true };
   addHistoryFigure(parent, report, x, {
     legend: terms,
-    caption: `Each part of the loss, unweighted, and any estimates. Why training stopped: ${report.result.stop_reason}.`,
+    caption:
+      "Each part of the loss, unweighted, and any estimates. " +
+      `Why training stopped: ${report.result.stop_reason}.`,
     first: (figure, box) => {
       const y = {
         values: terms.flatMap((term) => term.values),
@@ -160,7 +170,8 @@ function addCorrelations(parent, result) {
     cellWidth: side + 120,
     cellHeight: 0.6 * side + 60,
     caption:
-      "Correlations between the errors of the estimates. Near ±1, the recording fixes only a combination of the two.",
+      "Correlations between the errors of the estimates. " +
+      "Near ±1, the recording fixes only a combination of the two.",
   });
   const axis = { label: "", ticks: d3.range(count), format: (i) => estimates[i].name };
   const plot = new Plot(figure, figure.box(0, { left: 104, bottom: 32 }), {

@@ -156,7 +156,8 @@ function addBeatMaps(main, stage, fields, { beats, tissue }) {
     return;
   }
   const caption = [
-    `Each point's first beat from ${number(beats.start)} ms on. It begins when the potential rises through ` +
+    `Each point's first beat from ${number(beats.start)} ms on. ` +
+      "It begins when the potential rises through " +
       `${beats.activation_level} and ends when it falls through ${beats.recovery_level}.`,
     beats.step && `It is timed on the reconstruction, sampled every ${number(beats.step, 2)} ms.`,
     beats.step && tissue.solid && "The speed is that of the front's trace along the surface.",

@@ -89,7 +89,9 @@ function addReconstruction(main, report, remark) {
     phase.length > 0 ? "Phase and hidden gates" : "Hidden gates",
     [...phase, ...stage.gates],
     {
-      caption: `${phaseCaption(report)} No gate is recorded: they are inferred from the equations.`,
+      caption:
+        `${phaseCaption(report)} The gates are inferred, not recorded, ` +
+        "and are uncertain where the potential does not depend on them.",
       legend: stage.tipLegend,
     },
   );
@@ -165,7 +167,8 @@ function calibrationPage(main, report) {
   const map = stage?.maps.filter(({ name }) => name === "diffusion") ?? [];
   if (map.length > 0) {
     const caption =
-      "D along any fibres. It has no intervals, and where no front passed it only continues its surroundings.";
+      "D along any fibres. It has no intervals, " +
+      "and where no front passed it only continues its surroundings.";
     addMapFigure(addSection(main, "The map of D"), stage, map, { name: "diffusion", caption });
   }
   const search = addSection(main, "Calibration");

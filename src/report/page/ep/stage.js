@@ -77,8 +77,9 @@ class Stage {
     const { source, times } = this.report;
     const points = counted(this.tissue.points.length, "point");
     return (
-      `The run has ${counted(source.frames, "frame")} of ${counted(source.sites, "site")}. To stay small, ` +
-      `this page draws ${times.length < source.frames ? `${times.length} frames` : "each frame"} ` +
+      `The run has ${counted(source.frames, "frame")} of ${counted(source.sites, "site")}. ` +
+      "To stay small, this page " +
+      `draws ${times.length < source.frames ? `${times.length} frames` : "each frame"} ` +
       `at ${points} and in 255 levels. The scores use every sample.`
     );
   }

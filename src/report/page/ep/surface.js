@@ -2,7 +2,7 @@
 
 const SURFACE_PIXELS = 640;
 /** Marks are lifted towards the eye by this share of the radius, clear of the surface. */
-const MARK_LIFT = 0.04;
+const MARK_LIFT = 0.05;
 
 /** A texture for round marks. White takes the colour of the mark. */
 function discTexture(fill, stroke, lineWidth) {
@@ -52,7 +52,9 @@ class Surface {
   /** Throws if the browser has no WebGL. */
   constructor(tissue, pick) {
     Object.assign(this, { tissue, pick, panels: [], aspect: 1 });
-    this.hint = `${tissue.solid ? "The outside of the tissue is shown. " : ""}Drag to turn it, and click a site for its trace.`;
+    this.hint =
+      (tissue.solid ? "The outside of the tissue is shown. " : "") +
+      "Drag to turn it, and click a site for its trace.";
     this.margins = { left: 20, right: 20, top: 28, bottom: 4 };
     this.renderer = new THREE.WebGLRenderer({ antialias: true, alpha: true });
     this.renderer.setSize(SURFACE_PIXELS, SURFACE_PIXELS);
@@ -120,7 +122,7 @@ class Surface {
     });
     const skin = new THREE.Mesh(colourable(this.tissue.points), material);
     skin.geometry.setIndex(this.triangles);
-    const dotSize = Math.min(20, (0.7 * SURFACE_PIXELS) / Math.sqrt(sites.length));
+    const dotSize = Math.min(16, (0.7 * SURFACE_PIXELS) / Math.sqrt(sites.length));
     const dots = spots(colourable(sites), dotSize, discTexture("white", GREY, 4), {
       vertexColors: THREE.VertexColors,
     });

@@ -59,7 +59,8 @@ class Traces {
         ...gates,
       ],
       caption:
-        `The site marked above, one of ${counted(this.marks.length, "site")} whose traces this page holds.` +
+        `The site marked above, one of ${counted(this.marks.length, "site")} ` +
+        "whose traces this page holds." +
         (gates.length > 0 ? "" : " Simulate with --gates to see the gates too."),
     });
     const coordinates = this.positions[site]
@@ -100,7 +101,8 @@ function addErrorByFrame(parent, error, { times, heldOut }) {
     cellHeight: 220,
     legend: kinds.length > 1 ? kinds : [],
     caption:
-      "Root mean square difference from the recording, over the sites shown. It includes the recording's noise.",
+      "Root mean square difference from the recording, over the sites shown. " +
+      "It includes the recording's noise.",
   });
   const plot = new Plot(figure, figure.box(0, { top: 10, left: 84 }), {
     x: { values: times, label: "Time (ms)" },

@@ -51,7 +51,7 @@ function plotCurve(figure, index, curve, { colourOf, dots }) {
     Object.entries(curve.contributions).map(([t, values]) => [t, sorted(values)]),
   );
   const stresses = [0, ...measured, ...stack.flatMap((layer) => layer.to)];
-  const plot = new Plot(figure, figure.box(index, { left: 58, right: 12 }), {
+  const plot = new Plot(figure, figure.box(index, { left: 62, right: 12 }), {
     title: curve.test,
     x: {
       values: xs,
