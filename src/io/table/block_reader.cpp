@@ -25,8 +25,12 @@ BlockReader::BlockReader(Block found, TableSettings stated, std::vector<std::str
 
 void BlockReader::find_modes() {
   if (columns.mode) {
+    std::string_view spelled;
     for (const std::size_t row : block.rows) {
-      if (std::ranges::count(modes_, &mode(row)) == 0) modes_.push_back(&mode(row));
+      const std::string_view text = label(row, *columns.mode, "mode");
+      if (text == spelled) continue;
+      spelled = text;
+      if (std::ranges::count(modes_, &row_mode(row)) == 0) modes_.push_back(&row_mode(row));
     }
   } else if (const mechanics::Mode* const known = block_mode(block, settings, names_)) {
     modes_.push_back(known);
@@ -137,7 +141,10 @@ std::string BlockReader::test(std::size_t row) const {
 }
 
 const mechanics::Mode& BlockReader::mode(std::size_t row) const {
-  if (!columns.mode) return *modes_[0];
+  return modes_.size() == 1 ? *modes_[0] : row_mode(row);
+}
+
+const mechanics::Mode& BlockReader::row_mode(std::size_t row) const {
   const std::string_view text = label(row, *columns.mode, "mode");
   const mechanics::Mode* const known = spelled_mode(text);
   return known != nullptr ? *known : mode_named(text, block.sheet->place(row, *columns.mode));

@@ -48,6 +48,7 @@ class BlockReader {
 
  private:
   void find_modes();
+  [[nodiscard]] const mechanics::Mode& row_mode(std::size_t row) const;
   void doubt_decimal_mark();
   void doubt_positions();
   [[noreturn]] void refuse(std::size_t row, const Column& column, std::string_view cause,

@@ -31,8 +31,17 @@ struct RowBuffer {
     ends.push_back(bytes.append(cell).size());
   }
 
+  /// Takes a whole row that has no quotation mark, without copying it. Most rows are so, and libcsv
+  /// goes byte by byte.
+  void split(std::string_view line, char separator) {
+    for (std::size_t start = 0, end = 0; end < line.size(); start = end + 1) {
+      end = std::min(line.find(separator, start), line.size());
+      views.push_back(trimmed(line.substr(start, end - start)));
+    }
+    is_complete = true;
+  }
+
   std::span<const std::string_view> cells() {
-    views.clear();
     for (std::size_t start = 0; const std::size_t end : ends) {
       views.emplace_back(bytes.data() + start, end - start);
       start = end;
@@ -45,6 +54,7 @@ struct RowBuffer {
     is_complete = false;
     bytes.clear();
     ends.clear();
+    views.clear();
   }
 };
 
@@ -63,17 +73,24 @@ std::size_t split_rows(const std::string& source, std::string_view text, char se
 
   RowBuffer row{.is_spaced = separator == ' '};
   std::size_t first_line = 0;
+  const char* next_feed = text.data() + std::min(text.find('\n'), text.size());
   for (std::size_t line = 1; !text.empty(); ++line) {
-    const auto end = std::ranges::find_if(text, [](char c) { return c == '\n' || c == '\r'; });
-    const auto length = static_cast<std::size_t>(end - text.begin());
+    if (next_feed < text.data()) next_feed = text.data() + std::min(text.find('\n'), text.size());
+    std::string_view content(text.data(), next_feed);
+    content = content.substr(0, content.find('\r'));
+    const std::size_t length = content.size();
     if (first_line == 0) first_line = line;
     if (length + row.ends.size() > kLongestRow) {
       throw InputError(fmt::format("{}:{}", source, first_line),
                        fmt::format("the row has more than {} bytes", kLongestRow),
                        "give each step a row of its own");
     }
-    csv_parse(&parser, text.data(), length, on_cell, on_row, &row);
-    csv_parse(&parser, "\n", 1, on_cell, on_row, &row);
+    if (first_line == line && !row.is_spaced && content.find('"') == std::string_view::npos) {
+      row.split(content, separator);
+    } else {
+      csv_parse(&parser, text.data(), length, on_cell, on_row, &row);
+      csv_parse(&parser, "\n", 1, on_cell, on_row, &row);
+    }
     text.remove_prefix(std::min(text.size(), length + (text.substr(length, 2) == "\r\n" ? 2 : 1)));
     if (!row.is_complete) continue;
     if (const auto cells = row.cells(); !cells.empty() && !take({first_line, cells})) return 0;

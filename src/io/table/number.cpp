@@ -44,6 +44,8 @@ std::optional<double> parse_ungrouped(std::string_view text, char mark) {
 }  // namespace
 
 std::optional<double> parse_decimal(std::string_view text, char mark) {
+  if (const auto value = parse_ungrouped(text, mark)) return value;
+  if (text.empty() || (text[0] >= 'A' && text[0] <= 'z')) return std::nullopt;
   double sign = 1;
   for (const std::string_view prefix : {"+", "\u2212", "\u2013"}) {
     if (!text.starts_with(prefix)) continue;

@@ -26,6 +26,7 @@ Sheet read_text_sheet(const Path& path) {
   const DelimitedText text(path, kMostTableBytes);
   Sheet sheet;
   sheet.file = path.string();
+  sheet.reserve(file_size(path));
   sheet.separator = text.separator();
   sheet.decimal_mark = text.decimal_mark();
   sheet.is_mark_in_doubt = text.is_mark_in_doubt();
@@ -101,11 +102,11 @@ std::string Sheet::place(std::size_t row, std::size_t column) const {
   return fmt::format("{}, cell {}{}", place(), column_letters(column), line(row));
 }
 
+void Sheet::refuse_over(std::size_t limit, std::string_view what) const {
+  throw InputError(place(), fmt::format("there are more than {} {}", limit, what), "thin it out");
+}
+
 void Sheet::add(std::size_t line, std::size_t column, const Cell& cell) {
-  const auto require_at_most = [&](std::size_t count, std::size_t most, std::string_view what) {
-    if (count <= most) return;
-    throw InputError(place(), fmt::format("there are more than {} {}", most, what), "thin it out");
-  };
   const bool is_new_row = rows_.empty() || rows_.back().line != line;
   // An empty cell gets a slot all the same, since it may lie in a merged range.
   if (cell.is_empty() && (is_new_row || column > rows_.back().width || column >= kMostTableColumns))
@@ -119,15 +120,22 @@ void Sheet::add(std::size_t line, std::size_t column, const Cell& cell) {
         {static_cast<std::uint32_t>(line), static_cast<std::uint32_t>(slots_.size()), 0});
   }
   const std::string_view text = cell.text.substr(0, UINT16_MAX);
-  require_at_most(rows_.size(), kMostTableRows, "rows");
-  require_at_most(column + 1, kMostTableColumns, "columns");
-  require_at_most(earlier_cells_ + rows_.back().start + column + 1, kMostTableCells, "cells");
-  require_at_most(earlier_bytes_ + text_.size() + text.size(), kMostTableBytes, "bytes of text");
-  slots_.resize(rows_.back().start + column);
+  if (rows_.size() > kMostTableRows) refuse_over(kMostTableRows, "rows");
+  if (column >= kMostTableColumns) refuse_over(kMostTableColumns, "columns");
+  if (earlier_cells_ + rows_.back().start + column >= kMostTableCells)
+    refuse_over(kMostTableCells, "cells");
+  if (earlier_bytes_ + text_.size() + text.size() > kMostTableBytes)
+    refuse_over(kMostTableBytes, "bytes of text");
+  if (column > rows_.back().width) slots_.resize(rows_.back().start + column);
   slots_.push_back({cell.value, static_cast<std::uint32_t>(text_.size()),
                     static_cast<std::uint16_t>(text.size()), cell.kind});
   rows_.back().width = static_cast<std::uint32_t>(column + 1);
   text_ += text;
+}
+
+void Sheet::reserve(std::size_t bytes) {
+  text_.reserve(bytes);
+  slots_.reserve(std::min(bytes / 4, kMostTableCells));
 }
 
 void Sheet::count_on_from(const Sheet& earlier) {

@@ -83,6 +83,8 @@ class Sheet {
 
   /// Cells must come in reading order. Refuses one that is past a limit.
   void add(std::size_t line, std::size_t column, const Cell& cell);
+  /// Makes room for the cells of so much text.
+  void reserve(std::size_t bytes);
   /// Makes the limits count what the file's earlier sheet holds too.
   void count_on_from(const Sheet& earlier);
   /// Turns text that spells a number with this decimal mark into that number.
@@ -102,6 +104,8 @@ class Sheet {
     std::uint32_t start;
     std::uint32_t width;
   };
+
+  [[noreturn]] void refuse_over(std::size_t limit, std::string_view what) const;
 
   std::vector<Row> rows_;
   std::vector<Slot> slots_;

@@ -17,8 +17,25 @@ bool is_beyond_ascii(char c) { return static_cast<unsigned char>(c) >= 0x80; }
 /// The detector is slow, so it is shown only the part where encodings first differ.
 std::string_view telling_part(std::string_view bytes) {
   constexpr std::size_t kLength = 1 << 14;
-  const auto first = std::ranges::find_if(bytes, is_beyond_ascii) - bytes.begin();
-  return bytes.substr(first == std::ssize(bytes) ? 0 : first / kLength * kLength, 2 * kLength);
+  for (std::size_t start = 0; start < bytes.size(); start += kLength) {
+    char bits = 0;
+    for (const char c : bytes.substr(start, kLength)) bits |= c;
+    if (is_beyond_ascii(bits)) return bytes.substr(start, 2 * kLength);
+  }
+  return bytes.substr(0, kLength);
+}
+
+std::string_view without_blanks(std::string_view text) {
+  for (std::size_t before = 0; before != text.size();) {
+    before = text.size();
+    if (text.ends_with('\0')) text.remove_suffix(1);
+    for (const std::string_view blank :
+         {" ", "\t", "\r", "\n", "\x1a", "\u00a0", "\u200b", "\u202f", "\u3000", "\ufeff"}) {
+      if (text.starts_with(blank)) text.remove_prefix(blank.size());
+      if (text.ends_with(blank)) text.remove_suffix(blank.size());
+    }
+  }
+  return text;
 }
 
 }  // namespace
@@ -57,17 +74,8 @@ std::string read_text(const Path& path, std::size_t most_bytes) {
 
 std::string_view trimmed(std::string_view text) {
   const auto is_visible = [](char c) { return c > ' ' && !is_beyond_ascii(c); };
-  for (std::size_t before = 0; before != text.size() && !text.empty();) {
-    if (is_visible(text.front()) && is_visible(text.back())) break;
-    before = text.size();
-    if (text.ends_with('\0')) text.remove_suffix(1);
-    for (const std::string_view blank :
-         {" ", "\t", "\r", "\n", "\x1a", "\u00a0", "\u200b", "\u202f", "\u3000", "\ufeff"}) {
-      if (text.starts_with(blank)) text.remove_prefix(blank.size());
-      if (text.ends_with(blank)) text.remove_suffix(blank.size());
-    }
-  }
-  return text;
+  const bool is_trim = text.empty() || (is_visible(text.front()) && is_visible(text.back()));
+  return is_trim ? text : without_blanks(text);
 }
 
 std::string name_key(std::string_view name) {

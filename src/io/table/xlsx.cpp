@@ -13,9 +13,10 @@ namespace auricle::io {
 namespace {
 
 /// Some programs write <x:row> for <row>.
-bool has_local_name(std::string_view name, std::string_view local) {
-  return name.ends_with(local) &&
-         (name.size() == local.size() || name[name.size() - local.size() - 1] == ':');
+bool has_local_name(const char* name, std::string_view local) {
+  const char* end = name;
+  for (; *end != '\0'; ++end) name = *end == ':' ? end + 1 : name;
+  return std::string_view(name, end) == local;
 }
 
 template <class Visit>
