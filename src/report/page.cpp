@@ -7,7 +7,6 @@
 namespace auricle::report {
 namespace {
 
-constexpr std::size_t kLongestList = 2000;
 constexpr std::size_t kLongestText = 10'000;
 
 void write_library(std::span<const EmbeddedFile> files, std::ostream& out) {

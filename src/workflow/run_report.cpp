@@ -9,6 +9,7 @@ namespace {
 
 constexpr std::string_view kReportFile = "report.html";
 constexpr std::streamoff kLargestReport = 10'000'000;
+constexpr std::size_t kMostCurveBytes = 5'000'000;
 
 void write_report(const io::Json& data, const io::Path& path) {
   std::ofstream out(path, std::ios::binary);
@@ -27,16 +28,14 @@ io::Json pictures_or_cause(const std::function<io::Json()>& pictures) {
   }
 }
 
-/// The first of the curves, up to about 5 MB of them.
+/// The first of the curves: thinning the list would leave every specimen with gaps.
 io::Json drawn_curves(const io::Json& curves) {
   io::Json drawn = io::Json::array();
   std::size_t bytes = 0;
   for (const io::Json& curve : curves) {
-    const std::size_t columns = curve.size() + curve["contributions"].size();
-    bytes += 2 * (curve["test"].get_ref<const std::string&>().size() + 500) +
-             15 * columns * curve["steps"].size();
-    if (drawn.size() == 2000 || (bytes > 5'000'000 && !drawn.empty())) break;
+    if (drawn.size() == report::kLongestList || bytes > kMostCurveBytes) break;
     drawn.push_back(curve);
+    bytes += curve.dump(-1, ' ', false, io::Json::error_handler_t::replace).size();
   }
   return drawn;
 }

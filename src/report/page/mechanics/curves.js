@@ -161,7 +161,8 @@ function addCurves(section, { result, curve_count: count }, colourOf) {
   if (count > result.curves.length) {
     addText(
       section,
-      `This page holds the first ${result.curves.length} of ${counted(count, "curve")}.`,
+      `This page holds the first ${result.curves.length.toLocaleString("en")} ` +
+        `of ${counted(count, "curve")}.`,
       "note",
     );
   }
