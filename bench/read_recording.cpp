@@ -1,5 +1,5 @@
 // Reads a recording as a fit does, and prints the seconds that reading and then normalising took.
-// Usage: read_recording FILE [--normalise]
+// Usage: read_recording FILE AXES [--normalise]
 
 #include <fmt/format.h>
 
@@ -8,14 +8,13 @@
 
 int main(int count, char** words) try {
   using namespace auricle;
-  if (count < 2) throw InputError("read_recording", "a file is needed");
+  if (count < 3) throw InputError("read_recording", "a file and its axes are needed");
   const Stopwatch reading;
   const io::ArrayFile file(words[1]);
-  io::ReadingOptions options;
-  if (!file.has("t")) options = {.axes = "t,y,x", .pixel_size = {0.1}, .frame_rate = 1000};
+  const io::ReadingOptions options{.axes = words[2], .pixel_size = {0.1}, .frame_rate = 1000};
   pinn::Recording recording = io::read_recording(file, io::find_layout(file, options));
   fmt::print("{}\n", reading.seconds());
-  if (count > 2) {
+  if (count > 3) {
     const Stopwatch normalising;
     pinn::Units units;
     workflow::convert_voltage({.normalise = "site", .drift = 2, .polarity = "inverted"},

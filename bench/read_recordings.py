@@ -5,12 +5,12 @@ floats that holds frame after frame. Python's start and imports are not timed.
 """
 
 import argparse
-import resource
 import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -26,12 +26,23 @@ Film = NDArray[Any]
 
 class Format(NamedTuple):
     ending: str
+    axes: str
+    dtype: type
     write: Callable[[Path, Film], object]
     read: Callable[[Path], Film]
 
 
-def axes_of(film: Film) -> dict[str, Any]:
-    return {name: np.arange(float(n)) for name, n in zip("tyx", film.shape, strict=True)}
+def write_mat(path: Path, film: Film, do_compression: bool = False) -> None:
+    scipy.io.savemat(path, {"V": film}, do_compression=do_compression)
+
+
+def read_mat(path: Path) -> Film:
+    film: Film = scipy.io.loadmat(path)["V"]
+    return film
+
+
+def write_npz(path: Path, film: Film) -> None:
+    np.savez(path, V=film)
 
 
 def write_hdf5(path: Path, film: Film, **storage: object) -> None:
@@ -46,30 +57,27 @@ def read_hdf5(path: Path) -> Film:
 
 
 FORMATS = {
-    ".mat, uint16 [y, x, t]": Format(
-        "mat",
-        lambda path, film: scipy.io.savemat(path, {"V": film.transpose(1, 2, 0), **axes_of(film)}),
-        lambda path: scipy.io.loadmat(path)["V"].transpose(2, 0, 1),
+    ".mat": Format("mat", "yxt", np.uint16, write_mat, read_mat),
+    ".mat, compressed": Format(
+        "mat", "xyt", np.uint16, partial(write_mat, do_compression=True), read_mat
     ),
-    ".mat, compressed, uint16 [x, y, t]": Format(
-        "mat",
-        lambda path, film: scipy.io.savemat(
-            path, {"V": film.T, **axes_of(film)}, do_compression=True
-        ),
-        lambda path: scipy.io.loadmat(path)["V"].T,
-    ),
-    ".npy, uint16 [t, y, x]": Format("npy", np.save, np.load),
-    ".npz, float64 [x, y, t]": Format(
-        "npz",
-        lambda path, film: np.savez(path, V=film.T.astype(float, order="C"), **axes_of(film)),
-        lambda path: np.load(path)["V"].T,
-    ),
-    "HDF5, uint16 [t, y, x]": Format("h5", write_hdf5, read_hdf5),
-    "HDF5, gzip, uint16 [t, y, x]": Format(
-        "h5", lambda path, film: write_hdf5(path, film, compression=1), read_hdf5
-    ),
-    "TIFF, uint16": Format("tif", tifffile.imwrite, tifffile.imread),
+    ".npy": Format("npy", "tyx", np.uint16, np.save, np.load),
+    ".npz": Format("npz", "xyt", np.float64, write_npz, lambda path: np.load(path)["V"]),
+    "HDF5": Format("h5", "tyx", np.uint16, write_hdf5, read_hdf5),
+    "HDF5, gzip": Format("h5", "tyx", np.uint16, partial(write_hdf5, compression=1), read_hdf5),
+    "TIFF": Format("tif", "tyx", np.uint16, tifffile.imwrite, tifffile.imread),
 }
+
+# A child's peak counts its parent's memory, so it needs a small parent.
+PRINT_PEAK_MB = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * 1024 / 1e6)
+"""
+
+
+def in_order(film: Film, axes: str, wanted: str, dtype: type) -> Film:
+    return np.ascontiguousarray(film.transpose([axes.index(axis) for axis in wanted]), dtype)
 
 
 def synthetic_film(frames: int, side: int) -> Film:
@@ -86,19 +94,21 @@ def synthetic_film(frames: int, side: int) -> Film:
 
 def measure(*command: object) -> list[float]:
     """The numbers that the command prints, and its peak memory in MB."""
-    words = [sys.executable, __file__, "--peak", *map(str, command)]
+    words = [sys.executable, "-c", PRINT_PEAK_MB, *map(str, command)]
     return [float(word) for word in subprocess.check_output(words).split()]
 
 
 def compare(program: Path, name: str, film: Film, repeats: int) -> None:
+    form = FORMATS[name]
     with tempfile.TemporaryDirectory() as scratch:
-        path = Path(scratch) / f"film.{FORMATS[name].ending}"
-        FORMATS[name].write(path, film)
-        ours = min(measure(program, path) for _ in range(repeats))
+        path = Path(scratch) / f"film.{form.ending}"
+        form.write(path, in_order(film, "tyx", form.axes, form.dtype))
+        ours = min(measure(program, path, form.axes) for _ in range(repeats))
         peer = min(measure(sys.executable, __file__, "--peer", name, path) for _ in range(repeats))
-        row(name, ours[0], peer[0], peer[0] / ours[0], round(ours[1]), round(peer[1]))
+        title = f"{name}, {form.dtype.__name__} [{', '.join(form.axes)}]"
+        row(title, ours[0], peer[0], peer[0] / ours[0], round(ours[1]), round(peer[1]))
         if name.startswith("TIFF"):
-            _, seconds, peak = measure(program, path, "--normalise")
+            _, seconds, peak = measure(program, path, form.axes, "--normalise")
             row("Then --normalise site --drift 2", seconds, "", "", round(peak), "")
 
 
@@ -119,12 +129,9 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    if sys.argv[1:2] == ["--peak"]:
-        subprocess.run(sys.argv[2:], check=True)
-        print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024)
-    elif sys.argv[1:2] == ["--peer"]:
-        start = time.perf_counter()
-        np.ascontiguousarray(FORMATS[sys.argv[2]].read(Path(sys.argv[3])), np.float32)
+    if sys.argv[1:2] == ["--peer"]:
+        peers, start = FORMATS[sys.argv[2]], time.perf_counter()
+        in_order(peers.read(Path(sys.argv[3])), peers.axes, "tyx", np.float32)
         print(time.perf_counter() - start)
     else:
         main()

@@ -5,10 +5,13 @@
 #include <numeric>
 #include <utility>
 
+#include "core/threads.hpp"
+
 namespace auricle::io {
 namespace {
 
 constexpr std::size_t kFloatsInCacheLine = 16;
+constexpr std::size_t kRowsAhead = 16;
 
 std::size_t fastest_axis(const Shape& extent, const Shape& steps) {
   std::size_t fastest = 0;
@@ -78,7 +81,7 @@ void copy_box(Shape extent, const T* from, const Shape& from_steps, T* to, const
   const std::size_t from_step = from_steps[written];
   const std::size_t to_step = to_steps[written];
   const std::size_t strip = rows == 1 ? columns : kFloatsInCacheLine;
-  for (std::size_t plane = 0, planes = value_count(extent); plane < planes; ++plane) {
+  const auto copy_plane = [&](std::size_t plane) {
     const T* source = from;
     T* target = to;
     for (std::size_t axis = 0, rest = plane; rest > 0; rest /= extent[axis++]) {
@@ -90,10 +93,13 @@ void copy_box(Shape extent, const T* from, const Shape& from_steps, T* to, const
       for (std::size_t row = 0; row < rows; ++row) {
         const T* const in = source + row * from_steps[read];
         T* const out = target + row * to_steps[read];
+        if (row + kRowsAhead < rows)
+          __builtin_prefetch(out + kRowsAhead * to_steps[read] + first * to_step, 1);
         for (std::size_t i = first; i < last; ++i) out[i * to_step] = in[i * from_step];
       }
     }
-  }
+  };
+  parallel_for(value_count(extent), copy_plane);
 }
 
 template void copy_box(Shape, const float*, const Shape&, float*, const Shape&);

@@ -61,6 +61,20 @@ class TiffReader {
             field<std::uint16_t>(TIFFTAG_SAMPLEFORMAT)};
   }
 
+  /// Where this page's pixels begin, if they lie in the file as in memory. Otherwise 0.
+  [[nodiscard]] std::size_t plain_start() const {
+    if (field<std::uint16_t>(TIFFTAG_COMPRESSION) != COMPRESSION_NONE || TIFFIsTiled(get()) != 0 ||
+        field<std::uint16_t>(TIFFTAG_FILLORDER) != FILLORDER_MSB2LSB || image().colours != 1) {
+      return 0;
+    }
+    const std::size_t start = TIFFGetStrileOffset(get(), 0);
+    const std::size_t strip_bytes = TIFFStripSize64(get());
+    for (std::uint32_t strip = 1, strips = TIFFNumberOfStrips(get()); strip < strips; ++strip) {
+      if (TIFFGetStrileOffset(get(), strip) != start + strip * strip_bytes) return 0;
+    }
+    return start;
+  }
+
   /// Moves to the next page that is no thumbnail, if there is one.
   bool next_page() {
     while (TIFFLastDirectory(get()) == 0) {
@@ -128,14 +142,24 @@ NumberType tiff_number_type(const TiffReader& reader, const Path& path) {
   return type;
 }
 
-std::size_t count_tiff_pages(TiffReader& reader, const Path& path) {
+struct TiffPages {
+  std::size_t count = 1;
+  /// If not 0, the pixels of all images follow one another from here.
+  std::size_t first_byte = 0;
+};
+
+TiffPages survey_pages(TiffReader& reader, const Path& path) {
   const TiffImage first = reader.image();
-  std::size_t pages = 1;
-  for (; reader.next_page(); ++pages) {
+  TiffPages pages{.first_byte = reader.plain_start()};
+  for (; reader.next_page(); ++pages.count) {
+    if (pages.first_byte > 0 &&
+        reader.plain_start() != pages.first_byte + pages.count * first.bytes())
+      pages.first_byte = 0;
     if (reader.image() != first) {
-      throw InputError(path.string(),
-                       fmt::format("page {} differs from the first in size or type", pages + 1),
-                       "save the frames in a stack of their own");
+      throw InputError(
+          path.string(),
+          fmt::format("page {} differs from the first in size or type", pages.count + 1),
+          "save the frames in a stack of their own");
     }
   }
   return pages;
@@ -146,7 +170,7 @@ struct TiffChannel {
   TiffStack stack;
   std::size_t channel;
   std::size_t colour;
-  std::size_t first_byte;  ///< If not 0, the images follow one another from here, without pages.
+  std::size_t first_byte;
 
   void operator()(const StoredArray& array, std::size_t /*values*/, const TakeBox& take) const {
     TiffReader reader(path);
@@ -160,9 +184,13 @@ struct TiffChannel {
     }
     const ArrayBoxes planes(shape, image.width * image.height);
     std::size_t current = 0;
+    ByteSource plain;
     for (const auto& [page, index] : plane_of_page) {
       if (first_byte > 0) {
-        bytes_of_file(path, first_byte + page * image.bytes())(plane.get(), image.bytes());
+        if (!plain || page != current)
+          plain = bytes_of_file(path, first_byte + page * image.bytes());
+        plain(plane.get(), image.bytes());
+        current = page + 1;
       } else {
         for (; current < page; ++current) reader.next_page();
         reader.read_page(colour, plane.get());
@@ -187,14 +215,12 @@ FileContents open_tiff(const Path& path) {
   const std::string description = text == nullptr ? "" : text;
   const std::vector<double> resolution{reader.field<float>(TIFFTAG_XRESOLUTION),
                                        reader.field<float>(TIFFTAG_YRESOLUTION)};
-  const std::size_t first_byte = TIFFGetStrileOffset(reader.get(), 0);
-  const std::size_t pages = count_tiff_pages(reader, path);
+  const auto [pages, first_byte] = survey_pages(reader, path);
   const TiffStack stack = describe_stack(description, pages, resolution, path);
 
   // Past 4 GB, ImageJ writes one page and then only the pixels of the others.
+  const bool pageless = stack.imagej && pages == 1 && first_byte > 0;
   const bool packed = compression != COMPRESSION_NONE;
-  const bool pageless = stack.imagej && pages == 1 && stack.pages() > 1 && !packed &&
-                        image.colours == 1 && first_byte > 0;
   const std::size_t fitting =
       packed ? pages : file_size(path) / std::max<std::size_t>(image.bytes(), 1);
   if (stack.pages() > fitting || (!pageless && stack.pages() != pages)) {
@@ -212,14 +238,13 @@ FileContents open_tiff(const Path& path) {
   const bool volume = stack.counts.at('Z') > 1;
   array.shape = {stack.counts.at('T'), image.height, image.width};
   if (volume) array.shape.insert(array.shape.begin() + 1, stack.counts.at('Z'));
-  array.type.big_endian = pageless && TIFFIsBigEndian(reader.get()) != 0;
+  array.type.big_endian = first_byte > 0 && TIFFIsBigEndian(reader.get()) != 0;
   array.scale = stack.scale;
   array.offset = stack.offset;
   FileContents contents{.pixel = stack.pixel, .frame = stack.frame};
   for (std::size_t c = 0; c < channels; ++c) {
     const std::string name = channels == 1 ? "V" : fmt::format("channel{}", c + 1);
-    array.read =
-        TiffChannel{path, stack, c / image.colours, c % image.colours, pageless ? first_byte : 0};
+    array.read = TiffChannel{path, stack, c / image.colours, c % image.colours, first_byte};
     contents.arrays[name] = array;
     contents.texts[name + "_axes"] = volume ? "t,z,y,x" : "t,y,x";
   }
