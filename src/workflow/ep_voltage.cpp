@@ -46,6 +46,8 @@ class VoltageConverter {
     if (options_.drift > 0 && options_.normalise != "site") {
       throw InputError("--drift", "drift is removed site by site", "add --normalise site");
     }
+    // openCARP writes mV in the header even for a cell model without units.
+    if (source_.ends_with(".igb") && spans(0, 1)) units_.potential_unit.clear();
     if (!options_.unit.empty()) units_.potential_unit = options_.unit;
     if (options_.normalise == "site") {
       normalise_sites();
@@ -71,10 +73,14 @@ class VoltageConverter {
                                peak, units_.potential_unit));
   }
 
-  void use_range(double rest, double peak) {
+  [[nodiscard]] bool spans(double rest, double peak) const {
     const auto [low, high] = std::minmax(
         {(recorded_.first - rest) / (peak - rest), (recorded_.second - rest) / (peak - rest)});
-    if (low < -1 || low > 0.7 || high < 0.3 || high > 2.5 || high - low < 0.25) {
+    return low >= -1 && low <= 0.7 && high >= 0.3 && high <= 2.5 && high - low >= 0.25;
+  }
+
+  void use_range(double rest, double peak) {
+    if (!spans(rest, peak)) {
       throw InputError(
           source_,
           fmt::format(

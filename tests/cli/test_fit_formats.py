@@ -205,7 +205,7 @@ def test_tiff_pages_that_are_not_one_film_are_refused(refusal, tmp_path):
     [
         ("# t_ms,x,y,V", ",", "."),
         ("Rabbit 3\r\nRate;125\r\n\r\nTime [ms];X (mm);Y (mm);Vm (a.u.)", ";", ","),
-        ("t\tx\ty\tV\nms\tmm\tmm\t-", "\t", "."),
+        ("t\tx\ty\tV\nms\tmm\tmm\t-\n# paced\tat 4 Hz", "\t", "."),
     ],
 )
 def test_a_table_with_a_row_for_each_sample(scores, plain, tmp_path, header, separator, mark):
@@ -235,6 +235,8 @@ def test_a_table_of_scattered_sites_with_gaps(scores, tmp_path):
         ("t,x,V\n0,0,0\n0,1,0,5\n1,0,1", "a.csv:3: the row has 4 cells"),
         ("t,x,V,V\n0,0,0,1\n0,1,0,1", "several columns"),
         ("t (min),x,V\n0,0,0\n0,1,1", "'min' is unknown"),
+        ("t,x,V\n#DIV/0!,0,0\n0,1,1", "'#DIV/0!' in line 2"),
+        ("t (s),x,V\nms,mm,-\n0,0,0\n0,1,1", "two units"),
         ("0,0,0\n0,1,1", "no header"),
     ],
 )

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 import tifffile
-from recording_tools import TINY, beats, save
+from recording_tools import TINY, beats, save, save_igb
 
 X, T = np.arange(0.25, 12, 0.5), np.arange(1000.0)
 TRUTH = beats(X, T)
@@ -90,6 +90,14 @@ def test_values_that_are_not_what_they_are_said_to_be(refusal, values, options, 
 def test_an_upright_upstroke_recovery_or_coarse_recording_passes(fit, tmp_path, frames):
     arrays = CABLE | {"t": T[frames], "V": TRUTH[:, frames]}
     assert "inverted" not in fit(save(tmp_path / "a.npz", **arrays))
+
+
+def test_opencarps_label_does_not_make_millivolts_of_0_to_1(fit, scale, tmp_path):
+    (tmp_path / "m.pts").write_text("3\n0 0 0\n4000 0 0\n0 4000 0\n")
+    (tmp_path / "m.elem").write_text("1\nTr 0 1 2\n")
+    header = "x:3 type:double systeme:little_endian inc_t:1 unites_t:ms unites:mV"
+    fit(source := save_igb(tmp_path / "a.igb", header, TRUTH[:3].T), "--mesh", tmp_path / "m.pts")
+    assert scale(source) == pytest.approx([0, 1], abs=1e-4)
 
 
 def test_a_stated_polarity_is_obeyed(fit, scale, tmp_path):

@@ -11,7 +11,6 @@ namespace auricle::io {
 namespace {
 
 constexpr std::size_t kFloatsInCacheLine = 16;
-constexpr std::size_t kRowsAhead = 16;
 
 std::size_t fastest_axis(const Shape& extent, const Shape& steps) {
   std::size_t fastest = 0;
@@ -93,8 +92,6 @@ void copy_box(Shape extent, const T* from, const Shape& from_steps, T* to, const
       for (std::size_t row = 0; row < rows; ++row) {
         const T* const in = source + row * from_steps[read];
         T* const out = target + row * to_steps[read];
-        if (row + kRowsAhead < rows)
-          __builtin_prefetch(out + kRowsAhead * to_steps[read] + first * to_step, 1);
         for (std::size_t i = first; i < last; ++i) out[i * to_step] = in[i * from_step];
       }
     }

@@ -25,6 +25,12 @@ struct ArrayColumn {
   std::string unit;
   std::vector<double> values;
   std::string fault;  ///< Why the column is not one of numbers.
+
+  void add_unit(std::string_view stated) {
+    if (stated.empty() || stated == "-" || stated == unit) return;
+    if (!unit.empty()) fault = "a column with two units";
+    unit = stated;
+  }
 };
 
 /// Takes the unit from "t (ms)", "t [ms]", "t/ms", "t_ms" or "t ms".
@@ -47,6 +53,12 @@ bool is_missing_cell(std::string_view cell) {
   return cell.empty() || cell == "-" || plain == "na" || plain == "nan" || plain == "null";
 }
 
+/// A spreadsheet's #N/A or #DIV/0! is a cell.
+bool is_comment_cell(std::string_view cell) {
+  return cell.starts_with('#') && cell != "#N/A" &&
+         !((cell.ends_with('!') || cell.ends_with('?')) && cell.find(' ') == std::string::npos);
+}
+
 class ColumnGatherer {
  public:
   explicit ColumnGatherer(const Path& path) : path_(path), text_(path, kMostColumnBytes) {}
@@ -57,11 +69,11 @@ class ColumnGatherer {
       for (const std::string_view cell : row.cells) numbers_.push_back(text_.number(cell));
       const auto found =
           std::ranges::count_if(numbers_, [](const auto& n) { return n.has_value(); });
-      const bool comment = row.cells.front().starts_with('#');
+      const bool comment = is_comment_cell(row.cells.front());
       if (!comment && columns_.size() > 1 && (found > 1 || (rows_ > 0 && numbers_[0]))) {
         add_numbers(row);
       } else if (rows_ == 0 && found == 0) {
-        add_heading(row);
+        if (!comment || headings_.empty() || is_comment_cell(headings_[0])) add_heading(row);
       } else if (rows_ > 0 && !comment && note_line_ == 0 &&
                  std::ranges::find(headings_, row.cells.front()) == headings_.end()) {
         note_line_ = row.line;
@@ -87,7 +99,7 @@ class ColumnGatherer {
     if (cells[0] == "#") cells.erase(cells.begin());
     if (!cells.empty() && cells[0].starts_with('#')) cells[0] = trimmed(cells[0].substr(1));
     const auto is_unit = [](std::string_view cell) {
-      return cell != "V" && is_ep_unit(without_brackets(cell));
+      return cell != "V" && cell != "v" && is_ep_unit(without_brackets(cell));
     };
     const bool gives_units =
         !columns_.empty() && cells.size() <= columns_.size() && std::ranges::any_of(cells, is_unit);
@@ -97,7 +109,7 @@ class ColumnGatherer {
     if (!gives_units) columns_.assign(cells.size(), {});
     for (std::size_t c = 0; c < cells.size(); ++c) {
       if (!gives_units) columns_[c] = column_titled(cells[c]);
-      if (gives_units && !cells[c].empty()) columns_[c].unit = without_brackets(cells[c]);
+      if (gives_units) columns_[c].add_unit(without_brackets(cells[c]));
     }
   }
 

@@ -93,8 +93,8 @@ void set_levels(Trace trace, const LevelOptions& options, std::size_t site, Site
   for (double& value : trace.values) value *= sign;
   const double noise = noise_of(trace.values);
   const auto [low, high] = std::ranges::minmax(trace.values);
-  const double margin = std::max(noise, (high - low) / 200);
-  const Drift rest = lower_envelope(trace, options.drift_degree, 1.5 * margin);
+  const double margin = std::max(1.5 * noise, (high - low) / 200);
+  const Drift rest = lower_envelope(trace, options.drift_degree, margin);
   for (std::size_t i = 0; i < trace.values.size(); ++i)
     trace.values[i] = drift_at(rest, trace.times[i]) - trace.values[i];
   const double height = -lower_envelope(trace, 0, margin)[0];
@@ -138,7 +138,7 @@ SiteScales find_levels(const Recording& recording, std::span<const std::size_t> 
 
 CommonLevels find_common_levels(const Recording& recording, const LevelOptions& options) {
   SiteScales scales = find_levels(recording, some_sites(recording), options);
-  drop_faint_sites(scales, 0.8);
+  drop_faint_sites(scales, 0.6);
   std::vector<double> rests;
   std::vector<double> heights;
   for (std::size_t s = 0; s < scales.sites.size(); ++s) {
