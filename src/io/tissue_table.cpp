@@ -143,6 +143,17 @@ void TissueTables::add_source(const TableSource& source) {
 void TissueTables::add_blocks(FoundBlocks found, const TableSettings& settings,
                               bool is_only_sheet) {
   const Sheet& sheet = *found.blocks[0].sheet;
+  // Rigs put the specimen's length and the peak force in a table of one row.
+  const auto is_detail = [](const Block& block) {
+    return block.rows.size() == 1 && !block.header.has(Quantity::kMode);
+  };
+  if (!std::ranges::all_of(found.blocks, is_detail)) {
+    for (const Block& block : found.blocks) {
+      if (is_detail(block))
+        notes.push_back(sheet.place(block.rows[0]) + ": a lone row is not a test, and is not read");
+    }
+    std::erase_if(found.blocks, is_detail);
+  }
   if (found.stray_rows.size() > kMostStrayRows) {
     warnings.push_back(fmt::format(
         "{}: this and {} more rows of numbers stand under no known header, and are not read",
@@ -205,7 +216,7 @@ std::string describe_columns(const Columns& columns) {
   for (const auto* const side : {&columns.amounts, &columns.loads}) {
     for (int i = 0; i < mechanics::kComponentCount; ++i) {
       for (const Column& column : (*side)[i]) {
-        const std::string_view meaning = column.is_settled ? column.meaning(i) : "in doubt";
+        const std::string_view meaning = column.needs.empty() ? column.meaning(i) : "in doubt";
         if (groups.empty() || groups.back().first != meaning) groups.push_back({meaning, {}});
         groups.back().second.push_back(column.name);
       }

@@ -68,7 +68,7 @@ io::Json block_json(const io::BlockReader& reader) {
         columns.push_back(
             {{"column", io::column_letters(column.index)},
              {"name", column.name},
-             {"meaning", column.is_settled ? io::Json(column.meaning(i)) : io::Json()},
+             {"meaning", column.needs.empty() ? io::Json(column.meaning(i)) : io::Json()},
              {"axis", i == mechanics::kShear ? io::Json() : io::Json(i + 1)}});
       }
     }

@@ -152,6 +152,22 @@ def test_units_in_a_windows_encoding(read, tmp_path):
     assert_modes(read(data, *UNIAXIAL, "--length", "5mm"), "uniaxial")
 
 
+def test_a_rigs_summary_is_not_a_test(read, tmp_path):
+    summary = [["Length (mm)", "Load (N)"], [5, 0.05], []]
+    steps = [["Extension (mm)", "Load (mN)"], *rows_of(5 * (L - 1), 6 * P), ["Peak", 50]]
+    data = save(tmp_path / "data.csv", summary + steps)
+    assert_modes(read(data, *UNIAXIAL, "--length", "5mm", "--area", "6mm2"), "uniaxial")
+
+
+@pytest.mark.parametrize("labels", [[], ["sample", "mode"]])
+def test_predict_takes_stretches_alone(auricle, tmp_path, labels):
+    # A first row of M and 1 must not pass for the units metre and one.
+    rows = [[*labels, "stretch"], *[[*["M", "uniaxial"][: len(labels)], f"{x:g}"] for x in L]]
+    law, out = write_law(tmp_path / "law.json", {"I1": [5]}), tmp_path / "out.csv"
+    auricle("mech", "predict", law, "--data", save(tmp_path / "uniaxial.csv", rows), "-o", out)
+    assert [row["P1_kPa"] for row in read_rows(out)] == pytest.approx(P)
+
+
 def test_columns_of_numbers_between_spaces(read, tmp_path):
     data = tmp_path / "data.txt"
     np.savetxt(data, rows_of(L, P), header="stretch  P (kPa)")

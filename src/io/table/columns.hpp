@@ -1,27 +1,8 @@
 #pragma once
 
-#include "io/table/blocks.hpp"
+#include "io/table/column.hpp"
 
 namespace auricle::io {
-
-/// A column of deformations or loads, with its measure and unit settled.
-struct Column {
-  std::size_t index = 0;
-  std::string name;
-  Quantity quantity = Quantity::kStretch;
-  StrainMeasure strain = StrainMeasure::kEngineering;
-  mechanics::StressMeasure stress = mechanics::StressMeasure::kPiola;
-  /// The unit's size, negative if the user turned the sign.
-  double scale = 1;
-  /// Of the magnitudes in its cells, times the unit's size.
-  double largest = 0;
-  /// Whether nothing has yet to be stated of it.
-  bool is_settled = true;
-  bool is_stated = false;  ///< The user named it.
-
-  /// Such as "Cauchy stress".
-  [[nodiscard]] std::string_view meaning(int component) const;
-};
 
 /// What a block's columns hold.
 struct Columns {

@@ -73,10 +73,11 @@ std::size_t split_rows(const std::string& source, std::string_view text, char se
 
   RowBuffer row{.is_spaced = separator == ' '};
   std::size_t first_line = 0;
-  const char* next_feed = text.data() + std::min(text.find('\n'), text.size());
+  // What is left of the text from its next line feed on. Old Mac files have none to look for again.
+  std::size_t from_feed = SIZE_MAX;
   for (std::size_t line = 1; !text.empty(); ++line) {
-    if (next_feed < text.data()) next_feed = text.data() + std::min(text.find('\n'), text.size());
-    std::string_view content(text.data(), next_feed);
+    if (from_feed > text.size()) from_feed = text.size() - std::min(text.find('\n'), text.size());
+    std::string_view content = text.substr(0, text.size() - from_feed);
     content = content.substr(0, content.find('\r'));
     const std::size_t length = content.size();
     if (first_line == 0) first_line = line;

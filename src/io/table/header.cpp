@@ -23,6 +23,8 @@ bool continues_header(const Sheet& sheet, std::size_t row, const Header& header)
   for (const HeaderCell& above : header.cells) {
     const Cell cell = sheet.at(row, above.column);
     if (cell.is_empty() || cell.text == above.top) continue;
+    if (above.holds(Quantity::kMode) && spelled_mode(cell.text) != nullptr) return false;
+    if (above.heading && above.heading->is_label() && cell.is_text()) continue;
     if (!cell.is_text()) {
       if (cell.text != "1") return false;
       has_ones = true;  // The unit of a ratio.
@@ -32,8 +34,7 @@ bool continues_header(const Sheet& sheet, std::size_t row, const Header& header)
     has_real_unit |= unit != nullptr && unit->dimension != Dimension::kRatio;
     const bool fits = unit != nullptr || axis_component(plain_name(cell.text)) ||
                       without_brackets(cell.text) != cell.text || cell.text == "s";
-    if (fits) ++understood;
-    if (!fits && !above.heading.value_or(Heading{}).is_label()) ++others;
+    ++(fits ? understood : others);
   }
   return understood > 0 && (has_real_unit || (understood >= others && !has_ones));
 }

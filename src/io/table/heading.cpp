@@ -144,7 +144,7 @@ Heading in_unit(Heading heading, const Unit* unit, std::string_view written) {
   const bool is_stretch =
       heading.quantity == Quantity::kStretch && heading.component != mechanics::kShear;
   if (unit != nullptr && unit->dimension == heading.dimension() &&
-      !(is_stretch && unit->size != 1)) {
+      (!is_stretch || unit->size == 1)) {
     heading.scale = unit->size;
   } else {
     heading.odd_unit = written;
@@ -232,7 +232,7 @@ std::optional<Heading> read_heading(std::string_view text) {
   }
   if (auto heading = read_unbracketed(text)) return heading;
   const auto parts = take_bracket(text, [](std::string_view) { return true; });
-  const auto heading = parts ? read_unbracketed(trimmed(parts->first)) : std::nullopt;
+  auto heading = parts ? read_unbracketed(trimmed(parts->first)) : std::nullopt;
   if (!heading || heading->is_label()) return heading;
   return heading->scale ? std::nullopt : std::optional(in_unit(*heading, nullptr, parts->second));
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "io/table/columns.hpp"
+#include "io/table/column.hpp"
 
 namespace auricle::io {
 

@@ -61,7 +61,8 @@ std::vector<StatedColumn> setting_columns(const TableSetting& setting) {
 void apply_selection(const TableSetting& setting, TableSettings& settings) {
   const auto& [key, value, where] = setting;
   if (key == "sheet") settings.sheet = value;
-  if (key == "range" && !(settings.range = parse_range(value))) {
+  if (key == "range") settings.range = parse_range(value);
+  if (key == "range" && !settings.range) {
     throw InputError(where, fmt::format("'{}' is not a range of cells", excerpt(value)),
                      "write it like A6:C30, A:C or 6:30");
   }

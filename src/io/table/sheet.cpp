@@ -17,9 +17,8 @@ namespace {
 bool parse_corner(std::string_view text, std::size_t& line, std::size_t& column) {
   if (text.empty()) return false;
   column = take_column_letters(text).value_or(column);
-  const char* const end = text.data() + text.size();
-  const auto parsed = std::from_chars(text.data(), end, line);
-  return text.empty() || (parsed.ec == std::errc() && parsed.ptr == end && line > 0);
+  const auto parsed = std::from_chars(text.begin(), text.end(), line);
+  return text.empty() || (parsed.ec == std::errc() && parsed.ptr == text.end() && line > 0);
 }
 
 Sheet read_text_sheet(const Path& path) {

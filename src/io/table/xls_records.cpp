@@ -22,7 +22,8 @@ struct XlsBytes {
   template <class Value>
   [[nodiscard]] Value get(std::size_t at) const {
     Value value;
-    std::memcpy(&value, part(at, sizeof value).data(), sizeof value);
+    const std::string_view source = part(at, sizeof value);
+    std::memcpy(&value, source.data(), source.size());
     return value;
   }
   [[nodiscard]] unsigned u8(std::size_t at) const { return get<std::uint8_t>(at); }
