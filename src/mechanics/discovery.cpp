@@ -1,7 +1,6 @@
 #include "mechanics/discovery.hpp"
 
 #include <algorithm>
-#include <set>
 
 #include "core/threads.hpp"
 #include "mechanics/assessment.hpp"
@@ -199,39 +198,25 @@ class Discoverer {
     return found.empty() ? blank_ : found[0].laws;
   }
 
-  /// Where only a stable law is recommended, only one can be chosen under resampling. Returns the
-  /// terms of the best few, and adds those that `candidates` lacks. Empty if any law may be chosen.
-  [[nodiscard]] std::set<TermSet> add_eligible(std::vector<Model>& candidates) const {
-    if (options_.terms || is_network() || result_.chosen.instability || options_.resamples == 0)
-      return {};
-    const std::size_t count = candidates.size();
-    const std::size_t first =
-        std::ranges::find(models(), result_.chosen.model.terms, &Model::terms) - models().begin();
-    std::vector<char> is_stable(std::min(count, models().size() - first));
-    parallel_for(is_stable.size(), [&](std::size_t i) {
-      is_stable[i] = static_cast<char>(!panel_instability(specimens_, models()[first + i]));
-    });
-    std::set<TermSet> eligible;
-    for (std::size_t i = 0; i < is_stable.size(); ++i) {
-      if (is_stable[i] == 0) continue;
-      eligible.insert(models()[first + i].terms);
-      if (first + i >= count) candidates.push_back(models()[first + i]);
-    }
-    return eligible;
-  }
-
   void estimate_uncertainty() {
-    // The more specimens agree, the fewer laws have a chance of being chosen.
-    const std::size_t shortlist = std::clamp<std::size_t>(256 / specimens_.size(), 4, 32);
-    progress_.advance(0, "resampling");
-    std::vector<Model> candidates(models().begin(),
-                                  models().begin() + std::min(shortlist, models().size()));
-    const std::set<TermSet> eligible = add_eligible(candidates);
-    const auto merit = [&](const Model& model) {
-      return eligible.empty() || eligible.contains(model.terms) ? rank(model) : INFINITY;
+    const bool must_be_stable = !options_.terms && !is_network() && !result_.chosen.instability;
+    const auto place_of = [&](const Model& model) -> std::size_t {
+      return std::ranges::find(models(), model.terms, &Model::terms) - models().begin();
     };
-    result_.resampling = resample(study_, result_.chosen.model, candidates, merit,
-                                  options_.resamples, options_.seed);
+    // The laws ahead of the chosen one were found unstable.
+    const std::size_t first = must_be_stable ? place_of(result_.chosen.model) : 0;
+    // The more specimens agree, the fewer laws have a chance of being chosen.
+    const std::size_t count = std::clamp<std::size_t>(256 / specimens_.size(), 4, 32);
+    Shortlist shortlist{.rank = [&](const Model& model) { return rank(model); }};
+    for (std::size_t i = 0; i < std::min(first + count, models().size()); ++i) {
+      if (i < count || i >= first) shortlist.models.push_back(models()[i]);
+    }
+    shortlist.is_eligible = [&](const Model& model) {
+      return !must_be_stable || (place_of(model) >= first && !panel_instability(specimens_, model));
+    };
+    progress_.advance(0, "resampling");
+    result_.resampling =
+        resample(study_, result_.chosen.model, shortlist, options_.resamples, options_.seed);
     if (options_.resamples == 0) return;
     result_.held_out = leave_tests_out(
         study_, [&](std::span<const Moments> moments) { return rediscover(moments); }, progress_);

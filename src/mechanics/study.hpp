@@ -26,12 +26,18 @@ struct Study {
 /// `fit_exactly` for each specimen.
 void balance(Specimens specimens, Model& model);
 
+/// The models that have a chance. The eligible one of least `rank` would be recommended.
+struct Shortlist {
+  std::vector<Model> models;
+  std::function<double(const Model&)> rank;
+  /// Slow, so it is asked only of those that would win, and as fitted to all the data.
+  std::function<bool(const Model&)> is_eligible;
+};
+
 /// Wild bootstrap: flips the signs of blocks of residuals, and fits `chosen` and the `shortlist`
-/// again. The model of least `rank` is the one that would have been recommended.
+/// again.
 [[nodiscard]] Resampling resample(const Study& study, const Model& chosen,
-                                  std::span<const Model> shortlist,
-                                  const std::function<double(const Model&)>& rank, int resamples,
-                                  std::uint64_t seed);
+                                  const Shortlist& shortlist, int resamples, std::uint64_t seed);
 
 /// Leaves each test out in turn, and scores on it the laws that `discover` finds from the rest.
 [[nodiscard]] std::vector<HeldOut> leave_tests_out(

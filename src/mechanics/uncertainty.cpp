@@ -80,8 +80,30 @@ class Resampler {
 struct Replicate {
   Model same_terms;
   Model closest;
-  TermSet recommended = 0;
+  struct Entry {
+    double rank;
+    std::size_t index;  ///< In the shortlist.
+    TermSet terms;
+  };
+  std::vector<Entry> ranking;
 };
+
+/// The terms that each replicate would have recommended.
+std::vector<TermSet> recommendations(std::span<const Replicate> replicates,
+                                     const Shortlist& shortlist) {
+  std::vector<std::optional<bool>> known(shortlist.models.size());
+  const auto is_eligible = [&](const Replicate::Entry& entry) {
+    std::optional<bool>& answer = known[entry.index];
+    if (!answer) answer = shortlist.is_eligible(shortlist.models[entry.index]);
+    return *answer;
+  };
+  std::vector<TermSet> terms;
+  for (const Replicate& replicate : replicates) {
+    const auto winner = std::ranges::find_if(replicate.ranking, is_eligible);
+    terms.push_back(winner == replicate.ranking.end() ? 0 : winner->terms);
+  }
+  return terms;
+}
 
 /// The central 95% of a quantity over the replicates, widened to hold its estimate.
 Interval interval_of(std::span<const Replicate> replicates, double estimate,
@@ -145,11 +167,10 @@ Split split(const Study& study, std::size_t specimen, const std::set<std::string
 
 }  // namespace
 
-Resampling resample(const Study& study, const Model& chosen, std::span<const Model> shortlist,
-                    const std::function<double(const Model&)>& rank, int resamples,
-                    std::uint64_t seed) {
+Resampling resample(const Study& study, const Model& chosen, const Shortlist& shortlist,
+                    int resamples, std::uint64_t seed) {
   const std::size_t specimens = study.specimens.size();
-  const Model& closest = *std::ranges::min_element(shortlist, {}, &Model::error);
+  const Model& closest = *std::ranges::min_element(shortlist.models, {}, &Model::error);
   std::vector<Resampler> resamplers;
   for (std::size_t s = 0; s < specimens && resamples > 0; ++s) {
     resamplers.emplace_back(study, s, closest.laws[s]);
@@ -161,17 +182,22 @@ Resampling resample(const Study& study, const Model& chosen, std::span<const Mod
     moments.reserve(specimens);
     for (const Resampler& resampler : resamplers) moments.push_back(resampler.draw(random));
     std::vector<Model> models;
-    models.reserve(shortlist.size());
-    for (const Model& model : shortlist) models.push_back(refit(moments, model));
+    std::vector<Replicate::Entry> ranking;
+    for (const Model& model : shortlist.models) {
+      const Model& again = models.emplace_back(refit(moments, model));
+      ranking.push_back({shortlist.rank(again), ranking.size(), active_terms(again)});
+    }
+    std::ranges::stable_sort(ranking, {}, &Replicate::Entry::rank);
     replicates[r] = {refit(moments, chosen), *std::ranges::min_element(models, {}, &Model::error),
-                     active_terms(*std::ranges::min_element(models, {}, rank))};
+                     ranking};
   });
 
   Resampling result;
+  const std::vector<TermSet> recommended = recommendations(replicates, shortlist);
   for (TermId id = 0; id < kTermCount && resamples > 0; ++id) {
-    const auto chose = [&](const Replicate& replicate) { return has(replicate.recommended, id); };
+    const auto chose = [&](TermSet terms) { return has(terms, id); };
     result.frequency[id] =
-        static_cast<double>(std::ranges::count_if(replicates, chose)) / resamples;
+        static_cast<double>(std::ranges::count_if(recommended, chose)) / resamples;
   }
   // Enough steps to draw every curve, without a result as large as the data.
   constexpr std::size_t kMostSteps = 5000;
