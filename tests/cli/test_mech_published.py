@@ -85,3 +85,10 @@ def test_muscle_is_ramp_and_hold(read, raw):
 def test_no_tidy_table_loses_a_row(read, raw):
     for data in raw.parent.glob("*.csv"):
         assert data.stem == "reference-fits" or not warns(read(data), "elastic")
+
+
+def test_unstable_laws_do_not_win_the_resamples(auricle, raw, tmp_path):
+    # The skin's best-fitting laws are unstable, and lack a term of the recommended one.
+    result = auricle("mech", "discover", raw.parent / "skin-porcine.csv", "-o", tmp_path / "run")
+    frequency = result["uncertainty"]["term_frequency"]
+    assert all(frequency[term] > 0.1 for term in result["chosen"]["terms"])
