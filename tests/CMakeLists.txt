@@ -21,3 +21,8 @@ foreach(module ${modules})
   add_test(NAME ${module} COMMAND ${module}_tests)
   set_tests_properties(${module} PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1")
 endforeach()
+
+# Built here so that it keeps up with the library. scripts/check-install runs it.
+add_executable(both_jobs EXCLUDE_FROM_ALL ../examples/cpp/main.cpp)
+target_link_libraries(both_jobs PRIVATE auricle::workflow)
+add_dependencies(tests both_jobs)

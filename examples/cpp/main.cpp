@@ -7,8 +7,8 @@
 
 int main() {
   using namespace auricle::workflow;
-  const Outcome law = mech_discover({.data = "examples/atrium-left-synthetic.csv", .run = {"law"}});
-  std::cout << law.result["law"]["formula"] << '\n';
+  const TableOptions tests{.files = {"examples/atrium-left-synthetic.csv"}};
+  std::cout << mech_discover({.data = tests, .run = {"law"}}).result["law"]["formula"] << '\n';
 
   simulate({.source = "examples/spiral.toml", .run = {"spiral"}});
   FitOptions fit{.run = {"fit"}};

@@ -3,9 +3,11 @@
 import csv
 import io
 import re
+from tempfile import NamedTemporaryFile
 
 import numpy as np
 
+from . import _native
 from ._errors import InputError
 from ._result import Content
 from ._types import Array
@@ -18,15 +20,20 @@ def read_arrays(files: dict[str, Content], stem: str) -> dict[str, Array]:
         with np.load(io.BytesIO(files[f"{stem}.npz"])) as archive:
             return dict(archive)
     if f"{stem}.mat" in files:
-        from scipy.io import loadmat
-
-        stored = loadmat(io.BytesIO(files[f"{stem}.mat"]))
-        return {
-            name: array[:, 0] if array.shape[1:] == (1,) else array
-            for name, array in stored.items()
-            if not name.startswith("__")
-        }
+        return _read_mat(files[f"{stem}.mat"])
     raise InputError(f"this result has no {stem}.npz or {stem}.mat; its files are {list(files)}")
+
+
+def _read_mat(content: Content) -> dict[str, Array]:
+    with NamedTemporaryFile(suffix=".mat") as file:
+        file.write(content)
+        file.flush()
+        stored = _native.read_arrays(file.name)
+    return {
+        # MATLAB keeps a vector as a column.
+        name: np.frombuffer(data, dtype).reshape(-1 if shape[1:] == [1] else shape, order="F")
+        for name, (data, dtype, shape) in stored.items()
+    }
 
 
 def read_columns(content: Content, separator: str = ",", decimal: str = ".") -> dict[str, Array]:

@@ -8,7 +8,7 @@ from typing import Any, Literal
 from ._command import Command
 from ._outputs import Field
 from ._runs import Calibration, Fit, Simulation
-from ._types import Arrays, File, Mesh, Model, Names, Numbers, Progress, Recording, Stimuli
+from ._types import Array, Arrays, File, Mesh, Model, Names, Numbers, Progress, Recording, Stimuli
 
 _SIMULATE = Command("ep", "simulate")
 _FIT = Command("ep", "fit")
@@ -47,12 +47,22 @@ def fit(
     set: Mapping[str, float] | None = None,
     estimate: Names | None = None,
     initial_state: Arrays | None = None,
+    initial_axes: Names | None = None,
     stimuli: Stimuli | None = None,
+    variables: Mapping[str, str] | None = None,
     axes: Names | None = None,
     length_unit: str | None = None,
     time_unit: str | None = None,
+    pixel_size: float | Numbers | None = None,
+    frame_rate: float | None = None,
+    frame_interval: float | None = None,
     time_range: Numbers | None = None,
     voltage_range: Numbers | None = None,
+    voltage_unit: str | None = None,
+    normalise: Literal["global", "site"] | None = None,
+    drift: int | None = None,
+    polarity: Literal["upright", "inverted"] | None = None,
+    mask: File | Array | None = None,
     box: Numbers | None = None,
     shell: Numbers | None = None,
     mesh: Mesh | None = None,
@@ -77,9 +87,10 @@ def fit(
 ) -> Fit:
     """Rebuilds the voltage field from a recording, with a physics-informed network.
 
-    `recording` is a path, a Simulation, or a dict of the arrays `V`, `t`, `x` and any `y`, `z` and
-    `mask`. A NaN or a masked value is a missing sample. `mesh` may be a mesh of meshio or PyVista,
-    `initial_state` a dict of arrays, and `stimuli` a list of dicts.
+    `recording` is a path, a Simulation, a dict of the arrays `V`, `t`, `x` and any `y` and `z`, or
+    `V` alone with its `axes`, `pixel_size` and `frame_rate`. A NaN or a masked value is a missing
+    sample. `mesh` may be a mesh of meshio or PyVista, `mask` an array, `initial_state` a dict of
+    arrays, and `stimuli` a list of dicts.
     """
     return _FIT.make(Fit, locals())
 
@@ -93,12 +104,22 @@ def calibrate(
     set: Mapping[str, float] | None = None,
     estimate: Names | None = None,
     initial_state: Arrays | None = None,
+    initial_axes: Names | None = None,
     stimuli: Stimuli | None = None,
+    variables: Mapping[str, str] | None = None,
     axes: Names | None = None,
     length_unit: str | None = None,
     time_unit: str | None = None,
+    pixel_size: float | Numbers | None = None,
+    frame_rate: float | None = None,
+    frame_interval: float | None = None,
     time_range: Numbers | None = None,
     voltage_range: Numbers | None = None,
+    voltage_unit: str | None = None,
+    normalise: Literal["global", "site"] | None = None,
+    drift: int | None = None,
+    polarity: Literal["upright", "inverted"] | None = None,
+    mask: File | Array | None = None,
     box: Numbers | None = None,
     shell: Numbers | None = None,
     mesh: Mesh | None = None,
@@ -140,7 +161,14 @@ def predict(
     at: Recording,
     *,
     gates: bool = False,
+    model_units: bool = False,
+    variables: Mapping[str, str] | None = None,
     axes: Names | None = None,
+    length_unit: str | None = None,
+    time_unit: str | None = None,
+    pixel_size: float | Numbers | None = None,
+    frame_rate: float | None = None,
+    frame_interval: float | None = None,
     output: File | None = None,
     threads: int | None = None,
     progress: Progress = True,

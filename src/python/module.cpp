@@ -1,4 +1,4 @@
-// What the Python package needs of the library: to run a command, and to write files safely.
+// What the Python package needs of the library: to run a command, and to read and write its files.
 
 #include <nanobind/nanobind.h>
 #include <nanobind/stl/filesystem.h>
@@ -10,6 +10,7 @@
 
 #include "cli/program.hpp"
 #include "cli/terminal.hpp"
+#include "io/recording/array_file.hpp"
 #include "workflow/run_folder.hpp"
 
 namespace nb = nanobind;
@@ -110,6 +111,22 @@ void save_file(const io::Path& path, const std::vector<io::Path>& inputs, const 
   io::write_file(path, {bytes.c_str(), bytes.size()});
 }
 
+/// For each array, its bytes with the first axis fastest, their NumPy type, and its shape.
+nb::dict read_arrays(const io::Path& path) {
+  const io::ArrayFile file(path);
+  const auto bytes_of = [](const auto& values) {
+    return nb::bytearray(values.data(), values.size() * sizeof(values[0]));
+  };
+  nb::dict arrays;
+  for (const auto& [name, stored] : file.contents().arrays) {
+    arrays[name.c_str()] =
+        stored.type.name() == "float32"
+            ? nb::make_tuple(bytes_of(file.read<float>(name)), "float32", stored.shape)
+            : nb::make_tuple(bytes_of(file.read<double>(name)), "float64", stored.shape);
+  }
+  return arrays;
+}
+
 /// A child of `fork` has none of the idle worker threads, but would count on them and on their
 /// locks. So they are ended first, if no other thread holds them, and both sides start new ones.
 void end_idle_workers() {
@@ -150,6 +167,7 @@ NB_MODULE(_native, module) {
   module.def("options_of", [](const std::vector<std::string>& command) {
     return io::to_text(cli::options_of(command));
   });
+  module.def("read_arrays", read_arrays);
   module.def("save_run", save_run);
   module.def("save_file", save_file);
 }

@@ -43,7 +43,7 @@ def cable():
 
 @pytest.fixture(scope="session")
 def wave(cable):
-    return auricle.simulate(cable, format="mat")
+    return auricle.simulate(cable)
 
 
 @pytest.fixture(scope="session")
