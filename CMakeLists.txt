@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(auricle VERSION 0.1.0 LANGUAGES C CXX)
 
 option(AURICLE_WITH_VTK "Read meshes through VTK" ON)
+option(AURICLE_WITH_CUDA "Train on NVIDIA GPUs, if nvcc is found" ON)
 option(AURICLE_PYTHON "Build the Python module, which needs nanobind" OFF)
 option(AURICLE_WERROR "Treat compiler warnings as errors" OFF)
 
@@ -24,6 +25,7 @@ auricle_module(cells PUBLIC auricle::core)
 auricle_module(geometry PUBLIC auricle::core)
 auricle_module(simulation PUBLIC auricle::cells auricle::geometry)
 auricle_module(pinn PUBLIC auricle::cells auricle::geometry)
+include(cmake/cuda.cmake)
 auricle_module(calibration PUBLIC auricle::simulation auricle::pinn)
 # Lets the compiler drop the products of the slopes that are zero.
 set_source_files_properties(src/calibration/linear_stage_simd.cpp PROPERTIES

@@ -1,7 +1,8 @@
 // Times one unit of PINN work on the training kernel: the Fenton-Karma residual loss of a plain
-// tanh network on a sheet, its gradient for the weights, and a step of gradient descent.
+// tanh network on a sheet, its gradient for the weights, and a step of gradient descent. The GPU
+// does a little more: it draws its points afresh, and its step is Adam's.
 //
-// Usage: pinn_step WIDTHxDEPTHxBATCH... [--all-targets]
+// Usage: pinn_step WIDTHxDEPTHxBATCH... [--all-targets | --device cuda]
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -10,7 +11,9 @@
 #include "core/progress.hpp"
 #include "core/simd.hpp"
 #include "core/threads.hpp"
+#include "pinn/gpu/gpu.hpp"
 #include "pinn/kernel/crew.hpp"
+#include "pinn/training/trainer.hpp"
 
 namespace {
 
@@ -27,14 +30,18 @@ struct Size {
   int batch;
 };
 
+Network plain_network(const Size& size) {
+  Random random(0);
+  return {.encoder = {.inputs = std::vector<Affine>(kInputs)},
+          .layers = glorot_layers(kInputs, size.width, size.depth, 3, random),
+          .outputs = std::vector<Affine>(3)};
+}
+
 class Work {
  public:
-  explicit Work(const Size& size)
-      : network_{.encoder = {.inputs = std::vector<Affine>(kInputs)},
-                 .layers = glorot_layers(kInputs, size.width, size.depth, 3, random_),
-                 .outputs = std::vector<Affine>(3)},
-        points_(size.batch) {
-    for (auto& point : points_) std::ranges::generate(point, [&] { return random_.uniform(); });
+  explicit Work(const Size& size) : network_(plain_network(size)), points_(size.batch) {
+    Random random(1);
+    for (auto& point : points_) std::ranges::generate(point, [&] { return random.uniform(); });
     const auto model = cells::model_named("fenton-karma", "pinn_step");
     physics_ = {.equations = model.equations, .parameters = model.values};
     physics_.parameters.push_back(model.default_diffusion);
@@ -71,7 +78,6 @@ class Work {
     }
   }
 
-  Random random_{0};
   Network network_;
   std::vector<std::array<float, kInputs>> points_;
   Physics physics_;
@@ -80,18 +86,47 @@ class Work {
   Crew crew_{network_};
 };
 
-/// The median of nine timings.
-double points_per_second(const Size& size) {
-  Work work(size);
+/// The median of nine timings. `work` returns how many steps it took.
+double steps_per_second(const std::function<int()>& work) {
   std::array<double, 9> rates{};
   for (double& rate : rates) {
     const Stopwatch stopwatch;
     double steps = 0;
-    for (; stopwatch.seconds() < 0.04; ++steps) work.step();
-    rate = steps * size.batch / stopwatch.seconds();
+    while (stopwatch.seconds() < 0.04) steps += work();
+    rate = steps / stopwatch.seconds();
   }
   std::ranges::sort(rates);
   return rates[rates.size() / 2];
+}
+
+double steps_per_second_on_cpu(const Size& size) {
+  Work work(size);
+  return steps_per_second([&] {
+    work.step();
+    return 1;
+  });
+}
+
+double steps_per_second_on_gpu(const Size& size) {
+  std::string cause;
+  const std::unique_ptr<Gpu> gpu = open_cuda(cause);
+  if (!gpu) throw InputError("--device cuda", cause);
+  const Problem problem{.cells = cells::model_named("fenton-karma", "pinn_step"),
+                        .diffusion = 0.1,
+                        .domain = {Box{.axes = 2, .high = {1, 1}}},
+                        .recording = {.times = {0, 1}}};
+  const Recipe recipe{.windows = {{{0, 1}, plain_network(size)}},
+                      .steps = 100'000'000,
+                      .batch = {0, 0, 0, static_cast<std::size_t>(size.batch)},
+                      .optimiser = {.rotate = false},
+                      .rate = 1e-6};
+  Trainer trainer(problem, recipe, {}, gpu.get());
+  return steps_per_second([&] {
+    const int before = trainer.state().step;
+    trainer.train_round();
+    if (trainer.state().recoveries > 0) throw std::runtime_error("the loss turned NaN");
+    return trainer.state().step - before;
+  });
 }
 
 }  // namespace
@@ -99,6 +134,9 @@ double points_per_second(const Size& size) {
 int main(int argc, char** argv) try {
   std::vector<std::string> words(argv + 1, argv + argc);
   const bool all_targets = std::erase(words, "--all-targets") > 0;
+  std::erase(words, "--device");
+  std::erase(words, "cpu");
+  const bool on_gpu = std::erase(words, "cuda") > 0;
   if (words.empty()) words.emplace_back();
   for (const std::string& word : words) {
     Size size{};
@@ -107,7 +145,8 @@ int main(int argc, char** argv) try {
       throw InputError("pinn_step", fmt::format("'{}' is not WIDTHxDEPTHxBATCH", word));
     }
     const auto report = [&](std::string_view name) {
-      fmt::print("{} {} {:.4g} points/s\n", name, word, points_per_second(size));
+      const double steps = on_gpu ? steps_per_second_on_gpu(size) : steps_per_second_on_cpu(size);
+      fmt::print("{} {} {:.4g} points/s\n", name, word, steps * size.batch);
     };
     all_targets ? for_each_simd_target(report) : report("auricle");
   }

@@ -6,6 +6,7 @@
 #include <cstdio>
 
 #include "core/threads.hpp"
+#include "pinn/kernel/crew.hpp"
 #include "pinn/training/trainer.hpp"
 
 namespace {

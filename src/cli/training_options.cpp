@@ -12,6 +12,12 @@ void add_training_options(CLI::App& command, workflow::TrainingOptions& options)
           },
           "Ours, or that of Chiu et al. (2024)")
       ->check(CLI::IsMember({"default", "paper"}));
+  command
+      .add_option_function<std::string>(
+          "--device", [&recipe](const std::string& name) { recipe.for_gpu = name == "cuda"; },
+          "Where the network is trained. auto is the CPU: the GPU's kernels have not run on one "
+          "yet")
+      ->check(CLI::IsMember({"auto", "cpu", "cuda"}));
   command.add_option("--steps", recipe.steps, "Training steps of the network; more buy accuracy")
       ->check(CLI::Range(1, 100'000'000));
   command.add_option("--batch", recipe.batch, "Equation points in a step")

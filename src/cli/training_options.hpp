@@ -5,7 +5,7 @@
 
 namespace auricle::cli {
 
-/// Adds the network's size and recipe, --train-every and --resume.
+/// Adds the network's size, recipe and device, --train-every and --resume.
 void add_training_options(CLI::App& command, workflow::TrainingOptions& options);
 
 }  // namespace auricle::cli

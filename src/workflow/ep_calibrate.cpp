@@ -138,8 +138,7 @@ Outcome calibrate_recording(const CalibrateOptions& options, const Progress& pro
   calibration::FirstGuess guess;
   calibration::Calibration found;
   if (options.from.empty()) {
-    Training training(loaded, std::move(recipe), settings, options.run, folder,
-                      options.training.resume);
+    Training training(loaded, std::move(recipe), settings, options.run, folder, options.training);
     training.run(as_first_guess(progress), [&] {
       guess = {training.trainer().field(), training.trainer().physics().parameters};
       found = calibrate(task, guess, progress);

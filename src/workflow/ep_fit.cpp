@@ -31,8 +31,7 @@ Outcome fit_recording(const FitOptions& options, const Progress& progress) {
   io::Json settings = settings_of(options.problem);
   settings.update(settings_of(options.training, recipe));
   settings["no_data"] = options.no_data;
-  Training training(loaded, std::move(recipe), settings, options.run, folder,
-                    options.training.resume);
+  Training training(loaded, std::move(recipe), settings, options.run, folder, options.training);
   const pinn::Trainer& trainer = training.trainer();
 
   FitFindings found{.problem = problem, .units = loaded.units, .state = trainer.state()};

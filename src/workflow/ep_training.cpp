@@ -1,5 +1,7 @@
 #include "workflow/ep_training.hpp"
 
+#include <algorithm>
+
 namespace auricle::workflow {
 namespace {
 
@@ -9,6 +11,13 @@ io::Json task_of(const io::Json& settings, const RunOptions& run, const RunFolde
   io::Json task{{"settings", settings}, {"seed", run.seed}, {"version", AURICLE_VERSION}};
   for (const io::Json& input : folder.checksums()) task["inputs"].push_back(input["crc32"]);
   return task;
+}
+
+std::unique_ptr<pinn::Gpu> require_gpu() {
+  std::string cause;
+  std::unique_ptr<pinn::Gpu> gpu = pinn::open_cuda(cause);
+  if (!gpu) throw InputError("--device cuda", cause, "use --device cpu");
+  return gpu;
 }
 
 bool is_checkpoint(const io::Path& path) {
@@ -43,6 +52,7 @@ io::Json settings_of(const TrainingOptions& options, const pinn::Recipe& recipe)
   const std::vector<pinn::Matrix>& layers = recipe.windows.front().network.layers;
   return {
       {"recipe", options.recipe.kind == pinn::RecipeOptions::Kind::kPaper ? "paper" : "default"},
+      {"device", options.recipe.for_gpu ? "cuda" : "cpu"},
       {"steps", recipe.steps},
       {"batch", options.recipe.batch ? io::Json(*options.recipe.batch) : io::Json()},
       {"width", layers.front().cols()},
@@ -62,22 +72,28 @@ io::SavedModel saved_model(const LoadedProblem& loaded, pinn::Field field) {
 }
 
 Training::Training(const LoadedProblem& loaded, pinn::Recipe recipe, const io::Json& settings,
-                   const RunOptions& run, const RunFolder& folder, bool resume)
+                   const RunOptions& run, const RunFolder& folder, const TrainingOptions& options)
     : loaded_(loaded),
       recipe_(std::move(recipe)),
       path_(run.folder / kCheckpointFile),
       task_(task_of(settings, run, folder)),
-      trainer_(loaded.problem, recipe_, resume ? std::optional(load()) : std::nullopt) {
+      gpu_(options.recipe.for_gpu ? require_gpu() : nullptr),
+      trainer_(loaded.problem, recipe_, options.resume ? std::optional(load()) : std::nullopt,
+               gpu_.get()) {
   folder.will_write({kModelFile});
 }
 
 pinn::TrainingState Training::load() const {
   std::optional<io::Checkpoint> saved = io::read_model(path_).checkpoint;
   if (!saved) throw InputError(path_.string(), "this is a finished model, not a checkpoint");
-  const io::Json changes = io::Json::diff(io::Json::parse(saved->task), task_);
-  if (!changes.empty()) {
+  for (const io::Json& change : io::Json::diff(io::Json::parse(saved->task), task_)) {
+    // An earlier release knew fewer settings.
+    const std::string at = change["path"];
+    if (at == "/version" ||
+        (change["op"] == "add" && std::ranges::count(at, '/') == 2 && at.starts_with("/settings")))
+      continue;
     throw InputError(path_.string(),
-                     fmt::format("the run was started with other {}", changes[0]["path"].dump()),
+                     fmt::format("the run was started with other {}", change["path"].dump()),
                      "resume with the same input and options");
   }
   return std::move(saved->state);

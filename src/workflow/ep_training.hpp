@@ -1,6 +1,7 @@
 #pragma once
 
 #include "io/model_file.hpp"
+#include "pinn/gpu/gpu.hpp"
 #include "pinn/training/trainer.hpp"
 #include "workflow/ep_problem.hpp"
 
@@ -29,7 +30,7 @@ class Training {
  public:
   /// `settings` must be those of any run that this one resumes. Keeps a reference to `loaded`.
   Training(const LoadedProblem& loaded, pinn::Recipe recipe, const io::Json& settings,
-           const RunOptions& run, const RunFolder& folder, bool resume);
+           const RunOptions& run, const RunFolder& folder, const TrainingOptions& options);
 
   /// Trains to the end and calls `then`. If either is interrupted, the checkpoint is saved first.
   void run(const Progress& progress, const std::function<void()>& then);
@@ -44,6 +45,7 @@ class Training {
   pinn::Recipe recipe_;
   io::Path path_;
   io::Json task_;  ///< All that a resumed run must share with the first.
+  std::unique_ptr<pinn::Gpu> gpu_;
   pinn::Trainer trainer_;
 };
 

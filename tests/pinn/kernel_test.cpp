@@ -72,33 +72,11 @@ class Kernel : public testing::TestWithParam<KernelCase> {
     return tile;
   }
 
-  [[nodiscard]] reference::Vector inputs_of(const Tile& tile, int row) const {
-    return {tile.inputs[row], tile.inputs[row] + dimension + 1};
-  }
-
-  [[nodiscard]] reference::Derivatives derivatives(const Tile& tile, int p,
-                                                   const Nudge& nudge) const {
-    return reference::derivatives(network, inputs_of(tile, p * tile.channels),
-                                  geometry::fibre_tensor(box.fibres.direction, 1, 0.25), nudge);
-  }
-
-  [[nodiscard]] double point_loss(const Tile& tile, int p, const Physics& with,
-                                  const Nudge& nudge) const {
-    if (tile.channels > 2) {
-      return reference::equation_loss(derivatives(tile, p, nudge), model, with, tile.forcing[p]);
-    }
-    reference::Vector at = inputs_of(tile, p * tile.channels);
-    const reference::Vector state = reference::outputs(network, at, nudge);
-    if (tile.channels == 1) {
-      return std::pow(state[0] - 0.3, 2) + (p % 2 == 0 ? std::pow(state[1] - 0.7, 2) : 0);
-    }
-    for (int i = 0; i < dimension; ++i) at[i] += 1e-6 * tile.inputs[2 * p + 1][i];
-    return std::pow((reference::outputs(network, at, nudge)[0] - state[0]) / 1e-6, 2);
-  }
-
   [[nodiscard]] double loss(const Tile& tile, const Physics& with, const Nudge& nudge = {}) const {
     double sum = 0;
-    for (int p = 0; p < tile.points; ++p) sum += tile.weights[p] * point_loss(tile, p, with, nudge);
+    for (int p = 0; p < tile.points; ++p)
+      sum +=
+          tile.weights[p] * reference::point_loss(network, model, with, box.fibres, tile, p, nudge);
     return sum;
   }
 
@@ -130,7 +108,8 @@ TEST_P(Kernel, DerivativesMatchFiniteDifferences) {
   const Tile tile = tile_of(equation_channels(dimension));
   on_every_target(tile, [&](const Workspace& work, double /*total*/) {
     for (int p = 0; p < tile.points; ++p) {
-      const reference::Derivatives expected = derivatives(tile, p, {});
+      const reference::Derivatives expected = reference::derivatives(
+          network, reference::inputs_of(tile, p), reference::tensor_of(box.fibres));
       for (std::size_t v = 0; v < model.variables.size(); ++v) {
         EXPECT_NEAR(work.outputs[p * tile.channels][v], expected.state[v], 5e-6);
         EXPECT_NEAR(work.outputs[p * tile.channels + kTimeChannel][v], expected.rate[v], 1e-5);

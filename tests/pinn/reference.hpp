@@ -3,7 +3,7 @@
 #include <cmath>
 #include <vector>
 
-#include "geometry/point.hpp"
+#include "pinn/domain/flat.hpp"
 #include "pinn/kernel/kernel.hpp"
 
 // The network and its losses in plain double precision, with derivatives by finite differences.
@@ -101,6 +101,36 @@ inline double equation_loss(const Derivatives& at, cells::CellModel model, const
     if (v == 0 && forcing.held == 1) residual = at.state[0] - forcing.level;
     const double r = physics.residual_scales[v] * residual * physics.sharpness;
     loss += 2 * (std::sqrt(1 + r * r) - 1) / (physics.sharpness * physics.sharpness);
+  }
+  return loss;
+}
+
+inline Vector inputs_of(const Tile& tile, int point) {
+  const float* const row = tile.inputs[point * tile.channels];
+  return {row, row + tile.inputs.cols()};
+}
+
+inline geometry::Tensor tensor_of(const Fibres& fibres) {
+  return geometry::fibre_tensor(fibres.direction, 1, fibres.across);
+}
+
+/// The unweighted loss at a tile's point in a box.
+inline double point_loss(const Network& network, const cells::CellModel& model,
+                         const Physics& physics, const Fibres& fibres, const Tile& tile, int p,
+                         const Nudge& nudge) {
+  Vector at = inputs_of(tile, p);
+  if (tile.channels > 2) {
+    return equation_loss(derivatives(network, at, tensor_of(fibres), nudge), model, physics,
+                         tile.forcing[p]);
+  }
+  const Vector state = outputs(network, at, nudge);
+  if (tile.channels == 2) {
+    for (std::size_t i = 0; i < at.size(); ++i) at[i] += 1e-6 * tile.inputs[2 * p + 1][i];
+    return std::pow((outputs(network, at, nudge)[0] - state[0]) / 1e-6, 2);
+  }
+  double loss = 0;
+  for (std::size_t v = 0; v < state.size(); ++v) {
+    if (!std::isnan(tile.targets[p][v])) loss += std::pow(state[v] - tile.targets[p][v], 2);
   }
   return loss;
 }

@@ -15,9 +15,10 @@ RC_GTEST_PROP(Strata, WeightsUndoTheFavour, ()) {
   for (float& loss : losses) loss = std::pow(10.0F, *rc::gen::inRange(-6, 2));
   const Strata strata(losses);
   constexpr int kDraws = 100'000;
+  Random random(0);
   std::vector<double> shares(losses.size());
   for (int i = 0; i < kDraws; ++i) {
-    const Strata::Draw draw = strata.draw((i + 0.5) / kDraws);
+    const Strata::Draw draw = Strata::draw(strata.deck(), i, kDraws, random);
     shares[draw.stratum] += static_cast<double>(draw.weight) * losses.size() / kDraws;
   }
   for (const double share : shares) RC_ASSERT(std::abs(share - 1) < 0.01);
@@ -39,9 +40,10 @@ Recording gappy_recording() {
 
 RC_GTEST_PROP(Samples, NumberEachSampleOfAWindowOnce, ()) {
   const Recording recording = gappy_recording();
-  const Samples samples(recording, {2, 6.5});
+  const Samples owner(recording, {2, 6.5});
+  const Samples::View samples = owner.view();
   std::vector<float> numbered;
-  for (std::size_t i = 0; i < samples.size(); ++i) {
+  for (std::size_t i = 0; i < samples.size; ++i) {
     numbered.push_back(recording.values[recording.index(samples[i].frame, samples[i].site)]);
   }
   std::ranges::sort(numbered);

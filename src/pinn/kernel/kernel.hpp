@@ -5,16 +5,12 @@
 
 #include "cells/cell_model.hpp"
 #include "pinn/kernel/jet.hpp"
+#include "pinn/kernel/losses.hpp"
 #include "pinn/kernel/network.hpp"
-#include "pinn/kernel/residual.hpp"
 
 // The fused kernel. It takes one tile of points from the inputs to the weights' gradient while the
-// tile stays in cache. The arithmetic is in jet.hpp and residual.hpp, which a GPU can share.
+// tile stays in cache. The arithmetic is in jet.hpp and losses.hpp, which the GPU shares.
 namespace auricle::pinn {
-
-/// The most variables that a cell model may have.
-constexpr int kMaxVariables = 4;
-using PerVariable = std::array<float, kMaxVariables>;
 
 /// A few points with the same number of channels (see `Jet`), which also says what their loss is:
 /// the squared misfit to `targets`, the squared flux through a wall, or the equations' penalty.

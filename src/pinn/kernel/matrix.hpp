@@ -52,7 +52,9 @@ struct Factor {
   std::ptrdiff_t row_step;
   std::ptrdiff_t col_step;
 
-  [[nodiscard]] Factor transposed() const { return {first, cols, rows, col_step, row_step}; }
+  [[nodiscard]] constexpr Factor transposed() const {
+    return {first, cols, rows, col_step, row_step};
+  }
 };
 
 inline Factor top_rows(const Matrix& m, int rows) { return {m[0], rows, m.cols(), m.stride(), 1}; }

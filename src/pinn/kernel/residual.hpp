@@ -82,11 +82,4 @@ struct Monodomain {
   }
 };
 
-/// The pseudo-Huber penalty and its slope: r² for small r, and linear beyond 1 / `sharpness`.
-template <class Real>
-AURICLE_INLINE Dual<Real> penalty(const Real& r, const Real& sharpness) {
-  const Real root = sqrt(Real(1.0) + r * r * sharpness * sharpness);
-  return {Real(2.0) * r * r / (root + Real(1.0)), Real(2.0) * r / root};
-}
-
 }  // namespace auricle::pinn

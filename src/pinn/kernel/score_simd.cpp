@@ -53,19 +53,11 @@ HWY_FLATTEN void score_points(const Monodomain<Model, Floats>& equations, const 
       points.read(&given.held, kForcingStep), points.read(&given.level, kForcingStep)};
   const Floats weight = points.read(tile.weights.data(), 1);
 
-  auto residual = equations.residuals(at, forcing);
-  Floats loss(0.0);
-  for (std::size_t v = 0; v < kVariables; ++v) {
-    points.write(residual[v], &work.residuals.front()[v], kMaxVariables);
-    const Floats scale(physics.residual_scales[v]);
-    const auto cost = penalty(scale * residual[v], Floats(physics.sharpness));
-    loss = loss + cost.value;
-    residual[v] = weight * scale * cost.slope;
-  }
+  const auto [residuals, loss, d] =
+      score_equations(equations, at, forcing, weight, physics.residual_scales, physics.sharpness);
   points.write(loss, work.losses.data(), 1);
-
-  const auto d = equations.pull_back(at, forcing, residual);
   for (std::size_t v = 0; v < kVariables; ++v) {
+    points.write(residuals[v], &work.residuals.front()[v], kMaxVariables);
     points.write(d.state[v], work.output_adjoint[kValueChannel] + v, step);
     points.write(d.rate[v], work.output_adjoint[kTimeChannel] + v, step);
   }
@@ -97,22 +89,18 @@ struct ScoreEquations {
 
 void score_data(const Tile& tile, Workspace& work) {
   for (int p = 0; p < tile.points; ++p) {
-    float loss = 0;
+    work.losses[p] = 0;
     for (int v = 0; v < work.outputs.cols(); ++v) {
-      if (std::isnan(tile.targets[p][v])) continue;
-      const float misfit = work.outputs[p][v] - tile.targets[p][v];
-      loss += misfit * misfit;
-      work.output_adjoint[p][v] = 2 * tile.weights[p] * misfit;
+      work.losses[p] += score_misfit(work.outputs[p][v], tile.targets[p][v], tile.weights[p],
+                                     work.output_adjoint[p][v]);
     }
-    work.losses[p] = loss;
   }
 }
 
 void score_wall(const Tile& tile, Workspace& work) {
   for (int p = 0; p < tile.points; ++p) {
-    const float flux = work.outputs[2 * p + 1][0];
-    work.losses[p] = flux * flux;
-    work.output_adjoint[2 * p + 1][0] = 2 * tile.weights[p] * flux;
+    work.losses[p] = score_misfit(work.outputs[2 * p + 1][0], 0, tile.weights[p],
+                                  work.output_adjoint[2 * p + 1][0]);
   }
 }
 

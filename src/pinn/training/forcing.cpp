@@ -10,6 +10,10 @@ namespace auricle::pinn {
 Stimulation::Stimulation(const Problem& problem) : stimuli_(problem.stimuli) {
   if (!stimuli_.empty()) jump_time_ = 0.1 / action_potential(problem.cells).front().rate;
   for (geometry::Stimulus& stimulus : stimuli_) {
+    trains_.push_back({stimulus.kind != geometry::Stimulus::Kind::kCurrent,
+                       static_cast<float>(stimulus.value), stimulus.duration, onsets_.size(),
+                       stimulus.onsets.size()});
+    onsets_.insert(onsets_.end(), stimulus.onsets.begin(), stimulus.onsets.end());
     auto* const list = std::get_if<geometry::NodeList>(&stimulus.place);
     if (list == nullptr) continue;
     std::ranges::sort(*list);
@@ -18,30 +22,15 @@ Stimulation::Stimulation(const Problem& problem) : stimuli_(problem.stimuli) {
 }
 
 Forcing<float> Stimulation::at(const Point& position, double time) const {
-  Forcing<float> forcing{.obeys = 1};
-  for (const geometry::Stimulus& stimulus : stimuli_) {
-    const bool jumps = stimulus.kind != geometry::Stimulus::Kind::kCurrent;
-    const auto next = std::ranges::upper_bound(stimulus.onsets, time);
-    // An instant's reset lasts just long enough to be sampled.
-    const double duration = std::max(stimulus.duration, jumps ? jump_time_ / 8 : 0);
-    const bool is_on = next != stimulus.onsets.begin() && time < *(next - 1) + duration;
-    const bool is_near = jumps && next != stimulus.onsets.end() && *next - time < jump_time_;
-    if (!(is_on || is_near) || !covers(stimulus, position)) continue;
-    if (jumps) {
-      forcing = {.held = is_on ? 1.0F : 0.0F, .level = static_cast<float>(stimulus.value)};
-    } else {
-      forcing.current += static_cast<float>(stimulus.value);
-    }
-  }
-  return forcing;
+  return pulses().at(time, [&](std::size_t stimulus) { return covers(stimulus, position); });
 }
 
-bool Stimulation::covers(const geometry::Stimulus& stimulus, const Point& position) const {
-  if (const auto* const shape = std::get_if<geometry::Shape>(&stimulus.place)) {
+bool Stimulation::covers(std::size_t stimulus, const Point& position) const {
+  const auto& place = stimuli_[stimulus].place;
+  if (const auto* const shape = std::get_if<geometry::Shape>(&place)) {
     return geometry::contains(*shape, position);
   }
-  return std::ranges::binary_search(std::get<geometry::NodeList>(stimulus.place),
-                                    nodes_->nearest(position));
+  return std::ranges::binary_search(std::get<geometry::NodeList>(place), nodes_->nearest(position));
 }
 
 void check_stimuli(const Problem& problem) {

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "geometry/nearest.hpp"
-#include "pinn/kernel/residual.hpp"
 #include "pinn/problem.hpp"
+#include "pinn/training/pulses.hpp"
 
 namespace auricle::pinn {
 
@@ -13,12 +13,13 @@ class Stimulation {
 
   [[nodiscard]] Forcing<float> at(const Point& position, double time) const;
 
- private:
-  [[nodiscard]] bool covers(const geometry::Stimulus& stimulus, const Point& position) const;
+  [[nodiscard]] Pulses pulses() const { return {trains_, onsets_, jump_time_}; }
+  [[nodiscard]] bool covers(std::size_t stimulus, const Point& position) const;
 
+ private:
   std::vector<geometry::Stimulus> stimuli_;
-  /// A clamp or a reset makes the potential jump, which no network can. It is excused from its
-  /// equation for this long before, about the time of an upstroke.
+  std::vector<Pulses::Train> trains_;
+  std::vector<double> onsets_;
   double jump_time_ = 0;
   std::optional<geometry::NearestPoints> nodes_;  ///< Those that node lists count.
 };

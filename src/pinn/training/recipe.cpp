@@ -62,7 +62,9 @@ Network untrained(Encoder encoder, int width, int depth, std::vector<Affine> out
 Recipe default_recipe(const Problem& problem, const RecipeOptions& options, Random random) {
   const std::vector<Excursion> cell = action_potential(problem.cells);
   // More steps beat larger batches, down to where the optimiser costs a quarter of the kernel.
-  const std::size_t batch = options.batch.value_or(384);
+  // On a GPU, that is where each multiprocessor gets two tiles.
+  const std::size_t batch = options.batch.value_or(options.for_gpu ? 2560 : 384);
+  const int width = options.width.value_or(options.for_gpu ? 64 : 48);
   // A wall's slope is weighed by the square of a front's width, and so is as free of units as the
   // scaled residuals are.
   const double square_width = problem.diffusion / cell.front().rate;
@@ -92,9 +94,8 @@ Recipe default_recipe(const Problem& problem, const RecipeOptions& options, Rand
   for (int w = 0; w < windows; ++w) {
     const Interval part{std::lerp(time.begin, time.end, w / windows),
                         std::lerp(time.begin, time.end, (w + 1) / windows)};
-    recipe.windows.push_back(
-        {part, untrained(random_waves(problem.domain, part, frames, random),
-                         options.width.value_or(48), options.depth.value_or(5), outputs, random)});
+    recipe.windows.push_back({part, untrained(random_waves(problem.domain, part, frames, random),
+                                              width, options.depth.value_or(5), outputs, random)});
   }
   return recipe;
 }

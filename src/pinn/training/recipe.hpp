@@ -5,21 +5,15 @@
 #include "pinn/field.hpp"
 #include "pinn/problem.hpp"
 #include "pinn/training/soap.hpp"
+#include "pinn/training/terms.hpp"
 
 namespace auricle::pinn {
-
-/// The terms of the loss. `kStart` is the misfit to the state at a window's start.
-enum Term { kData, kStart, kWall, kEquations, kTermCount };
-
-template <class T>
-using PerTerm = std::array<T, kTermCount>;
-
-constexpr PerTerm<std::string_view> kTermNames{"data", "start", "wall", "equations"};
 
 struct RecipeOptions {
   enum class Kind { kDefault, kPaper };
 
   Kind kind = Kind::kDefault;
+  bool for_gpu = false;  ///< Whose steps take no longer with many more points and neurons.
   std::optional<int> steps;
   std::optional<int> batch;  ///< Equation points in a step. The other terms keep their proportions.
   std::optional<int> width;

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "pinn/training/forcing.hpp"
+#include "pinn/training/picker.hpp"
 #include "pinn/training/recipe.hpp"
-#include "pinn/training/samples.hpp"
 #include "pinn/training/strata.hpp"
 
 namespace auricle::pinn {
@@ -15,6 +15,7 @@ class Sampler {
   /// 0 if the term has no points.
   [[nodiscard]] std::size_t strata(Term term) const { return strata_[term]; }
   [[nodiscard]] int channels(Term term) const;
+  [[nodiscard]] Picker picker() const;
 
   /// Has this window start from the state that the one before it has reached. That one has watched
   /// the hidden gates for longer, and knows them better.
@@ -28,11 +29,7 @@ class Sampler {
 
  private:
   void start_from_first_frame();
-  void write_data(const Samples::Sample& sample, Tile& tile, int point) const;
-  void write_start(std::size_t index, Tile& tile, int point) const;
-  void write_fresh(Term term, std::size_t stratum, Random& random, Tile& tile, int point) const;
-  void write_fixed(Term term, std::size_t index, Tile& tile, int point) const;
-  void write_equations(const Place& place, double time, Tile& tile, int point) const;
+  [[nodiscard]] Place place_of(const Pick& pick, Random& random) const;
 
   const Problem& problem_;
   const Recipe& recipe_;

@@ -7,9 +7,6 @@
 namespace auricle::pinn {
 namespace {
 
-/// The eigenvectors move slowly once the first gradients are in.
-bool is_time_to_refresh(int step) { return step <= 8 || step % 50 == 0; }
-
 using RowMajor = Eigen::Matrix<float, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
 
 Eigen::Map<RowMajor, 0, Eigen::OuterStride<>> as_eigen(Matrix& m) {
@@ -42,6 +39,12 @@ std::vector<int> iterate_basis(Moments::Side& side) {
 
 }  // namespace
 
+Adam OptimiserOptions::adam_at(int step, float rate) const {
+  const float unbiased_rate =
+      rate * std::sqrt(1 - std::pow(variance_decay, step)) / (1 - std::pow(momentum_decay, step));
+  return {momentum_decay, variance_decay, unbiased_rate};
+}
+
 Moments first_moments(const Matrix& layer) {
   const Matrix zeros(layer.rows(), layer.cols());
   return {zeros, zeros, {first_side(layer.rows()), first_side(layer.cols())}};
@@ -54,26 +57,17 @@ Optimiser::Optimiser(const OptimiserOptions& options, const Matrix& layer)
       transposed_(layer.cols(), layer.rows()) {}
 
 void Optimiser::step(float rate, Moments& moments, Matrix& layer) {
-  constexpr float kTiny = 1e-10F;
   ++moments.steps;
   if (options_.rotate) {
     track_covariances(moments);
-    if (is_time_to_refresh(moments.steps)) refresh_bases(moments);
+    if (options_.refreshes_at(moments.steps)) refresh_bases(moments);
     rotate(moments, gradient_);
   }
-  const float keep_mean = options_.momentum_decay;
-  const float keep_variance = options_.variance_decay;
-  const float unbiased_rate = rate * std::sqrt(1 - std::pow(keep_variance, moments.steps)) /
-                              (1 - std::pow(keep_mean, moments.steps));
+  const Adam adam = options_.adam_at(moments.steps, rate);
   const std::span<float> move = gradient_.flat();
   const std::span<float> mean = moments.mean.flat();
   const std::span<float> variance = moments.variance.flat();
-  for (std::size_t i = 0; i < move.size(); ++i) {
-    mean[i] = keep_mean * mean[i] + (1 - keep_mean) * move[i];
-    variance[i] = keep_variance * variance[i] + (1 - keep_variance) * move[i] * move[i];
-    // Just after a change of basis the variance may lag far behind the mean.
-    move[i] = unbiased_rate * mean[i] / std::max(std::sqrt(variance[i]) + kTiny, std::abs(mean[i]));
-  }
+  for (std::size_t i = 0; i < move.size(); ++i) move[i] = adam.move(move[i], mean[i], variance[i]);
   if (options_.rotate) rotate_back(moments, gradient_);
   std::ranges::transform(layer.flat(), move, layer.flat().begin(), std::minus{});
 }

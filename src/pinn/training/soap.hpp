@@ -3,6 +3,7 @@
 #include <array>
 
 #include "pinn/kernel/matrix.hpp"
+#include "pinn/training/adam.hpp"
 
 namespace auricle::pinn {
 
@@ -12,7 +13,16 @@ struct OptimiserOptions {
   bool rotate = true;
   float momentum_decay = 0.95F;
   float variance_decay = 0.99F;
+
+  /// Steps count from 1.
+  [[nodiscard]] Adam adam_at(int step, float rate) const;
+  /// The eigenvectors move slowly once the first gradients are in.
+  [[nodiscard]] bool refreshes_at(int step) const {
+    return rotate && (step <= 8 || step % 50 == 0);
+  }
 };
+
+constexpr OptimiserOptions kEstimateOptimiser{.rotate = false};
 
 /// What the optimiser remembers of one layer.
 struct Moments {
@@ -41,9 +51,11 @@ class Optimiser {
 
   void step(float rate, Moments& moments, Matrix& layer);
 
+  /// The part of a few steps that turns the bases towards the covariances' eigenvectors.
+  void refresh_bases(Moments& moments);
+
  private:
   void track_covariances(Moments& moments);
-  void refresh_bases(Moments& moments);
   void rotate(const Moments& moments, Matrix& m);
   void rotate_back(const Moments& moments, Matrix& m);
 

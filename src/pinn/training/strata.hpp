@@ -4,6 +4,8 @@
 #include <span>
 #include <vector>
 
+#include "core/random.hpp"
+
 namespace auricle::pinn {
 
 /// Importance sampling over equal parts of a loss term's points.
@@ -21,13 +23,21 @@ class Strata {
   explicit Strata(std::span<const float> losses);
   Strata() = default;
 
-  /// The draw at `quantile`, in [0, 1). Evenly spread quantiles give evenly spread draws.
-  [[nodiscard]] Draw draw(double quantile) const {
-    return deck_[static_cast<std::size_t>(quantile * static_cast<double>(deck_.size()))];
+  /// Each stratum once and the costly ones many times, in order.
+  [[nodiscard]] std::span<const Draw> deck() const { return deck_; }
+
+  /// One of `count` draws that are spread evenly over a deck.
+  [[nodiscard]] AURICLE_INLINE static Draw draw(std::span<const Draw> deck, std::size_t index,
+                                                std::size_t count, Random& random) {
+    const double quantile = (index + random.uniform(1e-6, 1 - 1e-6)) / static_cast<double>(count);
+    return deck[static_cast<std::size_t>(quantile * static_cast<double>(deck.size()))];
   }
 
+  /// Takes a point's loss into what is known of its stratum's.
+  AURICLE_INLINE static void blend(float loss, float& known) { known += 0.25F * (loss - known); }
+
  private:
-  std::vector<Draw> deck_;  ///< Each stratum once, and the costly ones many times.
+  std::vector<Draw> deck_;
 };
 
 }  // namespace auricle::pinn

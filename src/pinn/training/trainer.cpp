@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <numeric>
 
-#include "core/threads.hpp"
 #include "pinn/training/lbfgs.hpp"
 
 namespace auricle::pinn {
@@ -14,46 +13,38 @@ constexpr int kStepsPerRound = 200;
 constexpr int kIterationsPerRound = 500;
 constexpr int kMaxRecoveries = 4;
 
-Matrix estimates_row(const Problem& problem) {
-  return {1, static_cast<int>(problem.estimated.size())};
-}
-
 double weighted_sum(const PerTerm<double>& losses, const PerTerm<double>& weights) {
   return std::inner_product(losses.begin(), losses.end(), weights.begin(), 0.0);
 }
 
 }  // namespace
 
-Trainer::Trainer(const Problem& problem, const Recipe& recipe, std::optional<TrainingState> saved)
+Trainer::Trainer(const Problem& problem, const Recipe& recipe, std::optional<TrainingState> saved,
+                 Gpu* gpu)
     : problem_(problem),
       recipe_(recipe),
-      estimate_optimiser_({.rotate = false}, estimates_row(problem)),
-      crew_(recipe.windows.front().network) {
-  for (const Window& window : recipe.windows) {
-    objectives_.emplace_back(problem, recipe, window.time, recipe.batch);
-  }
-  for (const Matrix& layer : recipe.windows.front().network.layers) {
-    optimisers_.emplace_back(recipe.optimiser, layer);
-  }
+      device_(gpu != nullptr ? gpu_device(problem, recipe, *gpu) : cpu_device(problem, recipe)) {
+  for (const Window& window : recipe.windows) samplers_.emplace_back(problem, recipe, window.time);
   state_ = saved ? std::move(*saved) : first_state();
 }
 
 TrainingState Trainer::first_state() const {
-  Snapshot first{.estimates = {estimates_row(problem_), first_moments(estimates_row(problem_))}};
+  const Matrix logs(1, std::ssize(problem_.estimated));
+  Snapshot first{.estimates = {logs, first_moments(logs)}};
   for (std::size_t w = 0; w < recipe_.windows.size(); ++w) {
     Learner& learner = first.learners.emplace_back();
     learner.layers = recipe_.windows[w].network.layers;
     for (const Matrix& layer : learner.layers) learner.moments.push_back(first_moments(layer));
-    learner.stratum_losses = objectives_[w].unknown_stratum_losses();
+    learner.stratum_losses = unknown_stratum_losses(samplers_[w], recipe_);
   }
   return {.now = first, .best = first};
 }
 
 void Trainer::train_round(const Progress& progress) {
   const std::size_t window = state_.window;
-  Turn turn{window, state_.now.learners[window], state_.now.estimates, network(window),
+  Turn turn{window, network(window), state_.now.learners[window], state_.now.estimates,
             state_.step};
-  if (window > 0) objectives_[window].start_from(network(window - 1));
+  if (window > 0) samplers_[window].start_from(network(window - 1));
   std::string early_stop;
   if (turn.step < recipe_.steps) {
     descend(turn, progress);
@@ -74,74 +65,50 @@ void Trainer::train_round(const Progress& progress) {
   }
 }
 
+Step Trainer::step_at(int step, const Turn& turn) const {
+  // Each recovery from NaN quarters the rates.
+  const double share = std::ldexp(recipe_.rate_shape_at(step), -2 * state_.recoveries);
+  const bool estimates_move = !problem_.estimated.empty() && recipe_.estimates_move_at(step);
+  return {{Random(recipe_.seed).stream(turn.window).stream(step),
+           recipe_.weights_at(step, turn.learner.losses)},
+          recipe_.rate * share,
+          estimates_move ? recipe_.parameter_rate * share : 0};
+}
+
 void Trainer::descend(Turn& turn, const Progress& progress) {
-  Objective& objective = objectives_[turn.window];
-  const PerTerm<Strata> strata = focus_on(turn.learner.stratum_losses);
-  std::vector<Matrix> transposed = transposed_layers(turn.network);
-  const int steps = std::min(kStepsPerRound, recipe_.steps - turn.step);
-  PerTerm<double> mean{};
-  for (int i = 0; i < steps; ++i, ++turn.step) {
-    const Physics physics = physics_with(turn.estimates.logs);
-    const PerTerm<double> losses = objective.evaluate(
-        turn.network, transposed, physics, recipe_.weights_at(turn.step, turn.learner.losses),
-        strata, Random(recipe_.seed).stream(turn.window).stream(turn.step), crew_);
-    update_layers(turn, transposed);
-    update_estimates(turn, physics);
-    for (int term = 0; term < kTermCount; ++term) mean[term] += losses[term] / steps;
-    report(turn.step + 1, losses, progress);
-  }
-  turn.learner.losses = mean;
-}
-
-void Trainer::update_layers(Turn& turn, std::vector<Matrix>& transposed) {
-  std::vector<Matrix>& layers = turn.network.layers;
-  const double rate = recipe_.rate * rate_factor(turn.step);
-  parallel_for(layers.size(), [&](std::size_t l) {
-    crew_.collect(l, optimisers_[l].gradient());
-    optimisers_[l].step(rate, turn.learner.moments[l], layers[l]);
-    if (l > 0) transpose(layers[l], transposed[l]);
-    // The output layer is small, which leaves its thread time for this.
-    if (l + 1 == layers.size() && recipe_.draws_afresh())
-      objectives_[turn.window].learn(turn.learner.stratum_losses);
-  });
-}
-
-void Trainer::update_estimates(Turn& turn, const Physics& physics) {
-  collect_log_gradient(physics, estimate_optimiser_.gradient());
-  if (physics.estimated.empty() || !recipe_.estimates_move_at(turn.step)) return;
-  estimate_optimiser_.step(recipe_.parameter_rate * rate_factor(turn.step), turn.estimates.moments,
-                           turn.estimates.logs);
+  const Objective objective(samplers_[turn.window], recipe_, recipe_.batch,
+                            turn.learner.stratum_losses);
+  const int end = std::min(turn.step + kStepsPerRound, recipe_.steps);
+  std::vector<Step> steps;
+  for (int step = turn.step; step < end; ++step) steps.push_back(step_at(step, turn));
+  turn.learner.losses = device_->descend(
+      objective, steps, turn,
+      [&](int done, const PerTerm<double>& losses) { report(turn.step + done, losses, progress); });
+  turn.step = end;
 }
 
 std::string Trainer::polish(Turn& turn, const Progress& progress) {
-  Objective objective(problem_, recipe_, recipe_.windows[turn.window].time, recipe_.polish_batch);
-  const PerTerm<Strata> strata = focus_on(objective.unknown_stratum_losses());
-  std::vector<Matrix>& layers = turn.network.layers;
+  const Sampler& sampler = samplers_[turn.window];
+  const Objective objective(sampler, recipe_, recipe_.polish_batch,
+                            unknown_stratum_losses(sampler, recipe_));
+  const Device::Loss losses =
+      device_->loss_on(objective, turn.network, {Random(recipe_.seed), recipe_.weights});
   const Differentiable loss = [&](const std::vector<Matrix>& at, std::vector<Matrix>& gradient) {
-    layers.assign(at.begin(), at.end() - 1);
-    const Physics physics = physics_with(at.back());
-    turn.learner.losses = objective.evaluate(turn.network, transposed_layers(turn.network), physics,
-                                             recipe_.weights, strata, Random(recipe_.seed), crew_);
-    for (std::size_t l = 0; l < layers.size(); ++l) crew_.collect(l, gradient[l]);
-    collect_log_gradient(physics, gradient.back());
+    turn.learner.losses = losses(at, gradient);
     report(turn.step, turn.learner.losses, progress);
     return weighted_sum(turn.learner.losses, recipe_.weights);
   };
-  std::vector<Matrix> unknowns = layers;
+  std::vector<Matrix> unknowns = turn.network.layers;
   unknowns.push_back(turn.estimates.logs);
   const int iterations =
       std::min(kIterationsPerRound, recipe_.steps + recipe_.polish_iterations - turn.step);
   std::string early_stop = minimise_lbfgs(loss, iterations, unknowns);
   std::vector<Matrix> unused = zeros_like(unknowns);
-  loss(unknowns, unused);  // Leaves the turn at the best point, which need not be the last tried.
+  loss(unknowns, unused);  // For the losses at the best point, which need not be the last tried.
+  turn.network.layers.assign(unknowns.begin(), unknowns.end() - 1);
   turn.estimates.logs = unknowns.back();
   turn.step += iterations;
   return early_stop;
-}
-
-void Trainer::collect_log_gradient(const Physics& physics, Matrix& gradient) {
-  std::ranges::transform(crew_.collect_parameter_gradient(physics.estimated.size()),
-                         physics.estimates(), gradient[0], std::multiplies{});
 }
 
 void Trainer::keep_or_recover(Turn turn) {
@@ -184,20 +151,6 @@ void Trainer::report(int step, const PerTerm<double>& losses, const Progress& pr
   const double reached = state_.step + ahead / recipe_.windows.size();
   progress.advance(reached / all, fmt::format("step {:.0f} of {}  data {:.1e}  equations {:.1e}",
                                               reached, all, losses[kData], losses[kEquations]));
-}
-
-/// Each recovery from NaN quarters the rate.
-double Trainer::rate_factor(int step) const {
-  return std::ldexp(recipe_.rate_shape_at(step), -2 * state_.recoveries);
-}
-
-Physics Trainer::physics_with(const Matrix& log_estimates) const {
-  Physics physics{problem_.cells.equations, problem_.parameters(), problem_.estimated,
-                  recipe_.residual_scales, recipe_.sharpness};
-  for (std::size_t e = 0; e < physics.estimated.size(); ++e) {
-    physics.parameters[physics.estimated[e]] *= std::exp(log_estimates[0][e]);
-  }
-  return physics;
 }
 
 Network Trainer::network(std::size_t window) const {

@@ -2,8 +2,7 @@
 
 #include <optional>
 
-#include "pinn/training/objective.hpp"
-#include "pinn/training/state.hpp"
+#include "pinn/training/device.hpp"
 
 namespace auricle::pinn {
 
@@ -11,8 +10,9 @@ namespace auricle::pinn {
 /// `train_round` returns or throws, and a later trainer can go on from it.
 class Trainer {
  public:
-  /// Keeps references to `problem` and `recipe`.
-  Trainer(const Problem& problem, const Recipe& recipe, std::optional<TrainingState> saved = {});
+  /// Keeps references to `problem`, `recipe` and any `gpu`. Without one it trains on the CPU.
+  Trainer(const Problem& problem, const Recipe& recipe, std::optional<TrainingState> saved = {},
+          Gpu* gpu = nullptr);
 
   [[nodiscard]] bool finished() const { return !state_.stop_reason.empty(); }
   void train_round(const Progress& progress = {});
@@ -20,37 +20,24 @@ class Trainer {
   [[nodiscard]] const TrainingState& state() const { return state_; }
   [[nodiscard]] Field field() const;
   /// The equations, with the parameters as they now stand.
-  [[nodiscard]] Physics physics() const { return physics_with(state_.now.estimates.logs); }
+  [[nodiscard]] Physics physics() const {
+    return physics_at(problem_, recipe_, state_.now.estimates.logs);
+  }
 
  private:
-  /// What a round works on: copies, which replace the state's at its end.
-  struct Turn {
-    std::size_t window;
-    Learner learner;
-    Estimates estimates;
-    Network network;
-    int step;
-  };
-
   [[nodiscard]] TrainingState first_state() const;
+  [[nodiscard]] Step step_at(int step, const Turn& turn) const;
   void descend(Turn& turn, const Progress& progress);
-  void update_layers(Turn& turn, std::vector<Matrix>& transposed);
-  void update_estimates(Turn& turn, const Physics& physics);
   [[nodiscard]] std::string polish(Turn& turn, const Progress& progress);
-  void collect_log_gradient(const Physics& physics, Matrix& gradient);
   void keep_or_recover(Turn turn);
   void close_round(int step);
   void report(int step, const PerTerm<double>& losses, const Progress& progress) const;
   [[nodiscard]] Network network(std::size_t window) const;
-  [[nodiscard]] double rate_factor(int step) const;
-  [[nodiscard]] Physics physics_with(const Matrix& log_estimates) const;
 
   const Problem& problem_;
   const Recipe& recipe_;
-  std::vector<Objective> objectives_;  ///< One for each window.
-  std::vector<Optimiser> optimisers_;  ///< One for each layer.
-  Optimiser estimate_optimiser_;
-  Crew crew_;
+  std::vector<Sampler> samplers_;  ///< One for each window.
+  std::unique_ptr<Device> device_;
   TrainingState state_;
 };
 
