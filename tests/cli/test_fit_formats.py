@@ -128,6 +128,13 @@ def test_hdf5_in_groups_with_units(scores, plain, refusal, tmp_path, storage):
     assert scores(source, "--variables", "V=/b/V") == plain
 
 
+def test_a_unit_beside_its_array_is_never_passed_over(scores, plain, refusal, tmp_path):
+    assert scores(save(tmp_path / "a.h5", **PLAIN, t_units="ms")) == plain
+    in_cell = save(tmp_path / "a.mat", **PLAIN, t_unit=np.array(["ms"], object))
+    assert "not plain text" in refusal(in_cell, *SCALE)
+    assert scores(in_cell, *MS) == plain
+
+
 def test_hdf5_labels_tell_x_from_y(scores, tmp_path):
     square = {"x": Y, "y": Y, "t": T, "V": COUNTS[:33]}
     source = save(tmp_path / "a.h5", **square | {"V": COUNTS[:33].T})
@@ -190,6 +197,15 @@ def test_tiff_channels_and_calibration(scores, plain, refusal, tmp_path, axis, s
     )
     assert "[channel1, channel2, channel3]" in refusal(source, *options)
     assert scores(source, "--variables", "V=channel2", *options) == plain
+
+
+def test_a_hyperstack_with_slices_is_a_volume(scores, tmp_path):
+    volume = np.stack([FILM, FILM[::-1], FILM + 1], 1)[..., :9]
+    metadata = IMAGEJ | {"axes": "TZYX", "spacing": 2}
+    tifffile.imwrite(tmp_path / "a.tif", volume, imagej=True, resolution=(4, 4), metadata=metadata)
+    same = save(tmp_path / "a.mat", x=X[:9], y=Y, z=[1, 3, 5], t=T, V=volume)
+    upright = ("--polarity", "upright")
+    assert scores(tmp_path / "a.tif", *upright) == scores(same, *MS, *upright)
 
 
 def test_tiff_pages_that_are_not_one_film_are_refused(refusal, tmp_path):

@@ -107,11 +107,14 @@ InputError ArrayFile::lacks(const std::string& name, std::string_view remedy) co
 }
 
 std::string ArrayFile::text(const std::string& name) const {
-  return contents_.texts.contains(name) ? contents_.texts.at(name) : "";
+  if (contents_.texts.contains(name)) return contents_.texts.at(name);
+  // Such as MATLAB's "ms" in double quotes. To pass over it would be to guess.
+  return contents_.unreadable.contains(name) ? "(not plain text)" : "";
 }
 
 std::string ArrayFile::unit(const std::string& name) const {
-  return text(name + (contents_.texts.contains(name + "_unit") ? "_unit" : "_units"));
+  const std::string stated = text(name + "_unit");
+  return stated.empty() ? text(name + "_units") : stated;
 }
 
 std::string ArrayFile::axes(const std::string& name) const { return text(name + "_axes"); }

@@ -41,30 +41,35 @@ Hdf5Id open_hdf5_file(const Path& path) {
                    "close it in other programs, or copy it again");
 }
 
-/// An attribute's text, or its texts with commas between them. Empty if there is none.
-std::string hdf5_text(hid_t dataset, const char* name) {
-  if (H5Aexists(dataset, name) <= 0) return "";
-  const Hdf5Id attribute(H5Aopen(dataset, name, H5P_DEFAULT));
-  const Hdf5Id type(H5Aget_type(attribute));
-  const hssize_t count = H5Sget_simple_extent_npoints(Hdf5Id(H5Aget_space(attribute)));
+/// A short text, or a few with commas between them. Empty if it is something else.
+std::string hdf5_texts(hid_t type, hid_t space, const std::function<herr_t(void*)>& read) {
+  const hssize_t count = H5Sget_simple_extent_npoints(space);
   const std::size_t width = H5Tget_size(type);
   if (H5Tget_class(type) != H5T_STRING || count < 1 || count > 8 || width > 4096) return "";
   std::vector<std::string> texts(count);
   if (H5Tis_variable_str(type) > 0) {
     std::vector<char*> pointers(count);
-    if (H5Aread(attribute, type, pointers.data()) < 0) return "";
+    if (read(pointers.data()) < 0) return "";
     for (hssize_t i = 0; i < count; ++i) {
       if (pointers[i] != nullptr) texts[i] = pointers[i];
       H5free_memory(pointers[i]);
     }
   } else {
     std::string bytes(count * width, '\0');
-    if (H5Aread(attribute, type, bytes.data()) < 0) return "";
+    if (read(bytes.data()) < 0) return "";
     for (hssize_t i = 0; i < count; ++i)
       texts[i] = text_of_letters(bytes.substr(i * width, width), {'u', 1});
   }
   std::erase(texts, "");
   return fmt::format("{}", fmt::join(texts, ",")).substr(0, kMostTextLetters);
+}
+
+std::string hdf5_text(hid_t dataset, const char* name) {
+  if (H5Aexists(dataset, name) <= 0) return "";
+  const Hdf5Id attribute(H5Aopen(dataset, name, H5P_DEFAULT));
+  const Hdf5Id type(H5Aget_type(attribute));
+  return hdf5_texts(type, Hdf5Id(H5Aget_space(attribute)),
+                    [&](void* to) { return H5Aread(attribute, type, to); });
 }
 
 double hdf5_number(hid_t dataset, const char* name, double fallback) {
@@ -178,10 +183,18 @@ void list_dataset(const Path& path, hid_t dataset, const std::string& name,
     contents.unreadable[name] = "stored in other files, which are not opened";
     return;
   }
+  const Hdf5Id type(H5Dget_type(dataset));
+  const std::string own_text = hdf5_texts(type, Hdf5Id(H5Dget_space(dataset)), [&](void* to) {
+    return H5Dread(dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, to);
+  });
+  if (!own_text.empty()) {
+    contents.texts[name] = own_text;
+    return;
+  }
   const std::string matlab_class = hdf5_text(dataset, "MATLAB_class");
   StoredArray array{.shape = hdf5_shape(dataset),
                     .last_axis_fastest = matlab_class.empty(),
-                    .type = hdf5_number_type(Hdf5Id(H5Dget_type(dataset))),
+                    .type = hdf5_number_type(type),
                     .scale = hdf5_number(dataset, "scale_factor", 1),
                     .offset = hdf5_number(dataset, "add_offset", 0),
                     .read = std::bind_front(read_dataset, path, name)};
