@@ -15,7 +15,7 @@ constexpr std::size_t kMostColumnCells = 250'000'000;
 
 using TextRow = DelimitedText::Row;
 
-std::string_view without_brackets(std::string_view text) {
+std::string_view bare_unit(std::string_view text) {
   if (text.size() < 2 || (text[0] != '(' && text[0] != '[')) return text;
   return trimmed(text.substr(1, text.size() - 2));
 }
@@ -39,7 +39,7 @@ ArrayColumn column_titled(std::string_view title) {
       title.ends_with(')') || title.ends_with(']') ? title.find_last_of("([") : std::string::npos;
   if (split != std::string::npos) {
     return {std::string(trimmed(title.substr(0, split))),
-            std::string(without_brackets(title.substr(split)))};
+            std::string(bare_unit(title.substr(split)))};
   }
   split = title.find_last_of("/_ ");
   if (split == std::string::npos || !is_ep_unit(title.substr(split + 1)))
@@ -99,7 +99,7 @@ class ColumnGatherer {
     if (cells[0] == "#") cells.erase(cells.begin());
     if (!cells.empty() && cells[0].starts_with('#')) cells[0] = trimmed(cells[0].substr(1));
     const auto is_unit = [](std::string_view cell) {
-      return cell != "V" && cell != "v" && is_ep_unit(without_brackets(cell));
+      return cell != "V" && cell != "v" && is_ep_unit(bare_unit(cell));
     };
     const bool gives_units =
         !columns_.empty() && cells.size() <= columns_.size() && std::ranges::any_of(cells, is_unit);
@@ -109,7 +109,7 @@ class ColumnGatherer {
     if (!gives_units) columns_.assign(cells.size(), {});
     for (std::size_t c = 0; c < cells.size(); ++c) {
       if (!gives_units) columns_[c] = column_titled(cells[c]);
-      if (gives_units) columns_[c].add_unit(without_brackets(cells[c]));
+      if (gives_units) columns_[c].add_unit(bare_unit(cells[c]));
     }
   }
 
