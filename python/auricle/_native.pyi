@@ -2,6 +2,9 @@ from collections.abc import Callable, Sequence
 from os import PathLike
 from pathlib import Path
 
+from numpy import float64
+from numpy.typing import NDArray
+
 version: str
 
 def execute(
@@ -11,6 +14,7 @@ def execute(
     watch: Callable[[float, str], object] | None,
     /,
 ) -> tuple[str, str]: ...
+def join_columns(columns: Sequence[NDArray[float64] | list[str]], /) -> bytes: ...
 def options_of(command: Sequence[str], /) -> str: ...
 def read_arrays(path: str, /) -> dict[str, tuple[bytearray, str, list[int]]]: ...
 def save_run(

@@ -4,7 +4,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ._readers import read_arrays, read_columns
+from ._arrays import read_arrays
+from ._csv import read_columns
 from ._result import Output
 from ._types import Array
 

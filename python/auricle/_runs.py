@@ -3,7 +3,8 @@
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from ._readers import read_arrays, read_columns
+from ._arrays import read_arrays
+from ._csv import read_columns
 from ._result import Run
 from ._types import Array
 

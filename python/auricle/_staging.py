@@ -4,7 +4,6 @@ Each function takes a value, and the path to write less its suffix, which is the
 that messages point to it. It returns the path to read, which is the value itself if that is one.
 """
 
-import csv
 import json
 import os
 from collections.abc import Callable, Mapping
@@ -13,6 +12,7 @@ from typing import Any
 
 import numpy as np
 
+from . import _csv
 from ._errors import InputError
 from ._outputs import Prediction
 from ._result import REPORT_FILE, Output, write_files
@@ -41,45 +41,22 @@ def _as_array(value: Any, where: str) -> Array:
         raise InputError(f"{where}: the rows differ in length") from None
 
 
-def _cells(column: Any, where: str) -> Any:
-    array = np.ma.asarray(column) if np.ma.isMaskedArray(column) else _as_array(column, where)
-    if array.ndim > 1:
-        raise InputError(f"{where}: the shape is {array.shape}; give one value for each row")
-    if array.ndim == 0:
-        return array.item()
-    return [None if isinstance(cell, float) and cell != cell else cell for cell in array.tolist()]
-
-
 def table(value: Any, stem: Path) -> File:
-    path = stem.with_suffix(".csv")
     if isinstance(value, PATH):
         return value
+    path = stem.with_suffix(".csv")
     if isinstance(value, Prediction):
         return _write(path, value._content)
     if hasattr(value, "to_csv"):
-        # Numbered columns have no names, and their numbers would pass for a row of data.
-        is_named = value.columns.dtype.kind not in "iu"
-        value.to_csv(path, index=any(value.index.names), header=is_named)
-        return path
-    if isinstance(value, np.ndarray) and value.ndim == 2:
-        return _write_rows(path, [_cells(row, stem.name) for row in value])
+        return _write(path, _csv.of_frame(value))
     if isinstance(value, np.ndarray) and value.dtype.names:
         value = {name: value[name] for name in value.dtype.names}
-    if not isinstance(value, Mapping):
-        raise _refusal(value, stem, "a DataFrame, a dict of columns or a 2D array")
-    columns = {name: _cells(column, f"{stem.name}: {name}") for name, column in value.items()}
-    lengths = {name: len(cells) for name, cells in columns.items() if isinstance(cells, list)}
-    if len(set(lengths.values())) > 1:
-        raise InputError(f"{stem.name}: the columns differ in length: {lengths}")
-    count = max(lengths.values(), default=1)
-    whole = [cells if name in lengths else [cells] * count for name, cells in columns.items()]
-    return _write_rows(path, [columns, *zip(*whole, strict=True)])
-
-
-def _write_rows(path: Path, rows: list[Any]) -> Path:
-    with path.open("w", newline="", encoding="utf-8") as file:
-        csv.writer(file).writerows(rows)
-    return path
+    if isinstance(value, Mapping):
+        columns = {name: _as_array(item, f"{stem.name}: {name}") for name, item in value.items()}
+        return _write(path, _csv.of_columns(columns, stem.name))
+    if getattr(value, "ndim", None) == 2:
+        return _write(path, _csv.rows(_as_array(value, stem.name).T))
+    raise _refusal(value, stem, "a DataFrame, a dict of columns or a 2D array")
 
 
 def tables(value: Any, stem: Path) -> File | list[File]:

@@ -1,11 +1,16 @@
 // What the Python package needs of the library: to run a command, and to read and write its files.
 
+#include <fmt/compile.h>
 #include <nanobind/nanobind.h>
+#include <nanobind/ndarray.h>
 #include <nanobind/stl/filesystem.h>
 #include <nanobind/stl/string.h>
+#include <nanobind/stl/string_view.h>
+#include <nanobind/stl/variant.h>
 #include <nanobind/stl/vector.h>
 #include <tbb/global_control.h>
 
+#include <cmath>
 #include <exception>
 
 #include "cli/program.hpp"
@@ -111,6 +116,29 @@ void save_file(const io::Path& path, const std::vector<io::Path>& inputs, const 
   io::write_file(path, {bytes.c_str(), bytes.size()});
 }
 
+using Numbers = nb::ndarray<const double, nb::ndim<1>, nb::c_contig>;
+using Column = std::variant<Numbers, std::vector<std::string_view>>;
+
+/// CSV rows of numbers, and of text that is already quoted. Python takes several times as long.
+nb::bytes join_columns(const std::vector<Column>& columns) {
+  std::size_t rows = columns.empty() ? 0 : SIZE_MAX;
+  for (const Column& column : columns) {
+    rows = std::min(rows, std::visit([](const auto& cells) { return cells.size(); }, column));
+  }
+  fmt::memory_buffer text;
+  for (std::size_t row = 0; row < rows; ++row) {
+    for (const Column& column : columns) {
+      if (const auto* const numbers = std::get_if<Numbers>(&column); numbers == nullptr) {
+        text.append(std::get<1>(column)[row]);
+      } else if (!std::isnan((*numbers)(row))) {
+        fmt::format_to(fmt::appender(text), FMT_COMPILE("{}"), (*numbers)(row));
+      }
+      text.push_back(&column == &columns.back() ? '\n' : ',');
+    }
+  }
+  return nb::bytes(text.data(), text.size());
+}
+
 /// For each array, its bytes with the first axis fastest, their NumPy type, and its shape.
 nb::dict read_arrays(const io::Path& path) {
   const io::ArrayFile file(path);
@@ -167,6 +195,7 @@ NB_MODULE(_native, module) {
   module.def("options_of", [](const std::vector<std::string>& command) {
     return io::to_text(cli::options_of(command));
   });
+  module.def("join_columns", join_columns);
   module.def("read_arrays", read_arrays);
   module.def("save_run", save_run);
   module.def("save_file", save_file);

@@ -1,0 +1,75 @@
+"""Tables to and from CSV, without loss."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from . import _native
+from ._errors import InputError
+from ._result import Content
+from ._types import Array
+
+NAME_COLUMNS = {"mode", "sample", "test"}
+
+
+def of_frame(frame: Any) -> bytes:
+    frame = frame.reset_index() if any(frame.index.names) else frame
+    # Numbered columns have no names, and their numbers would pass for a row of data.
+    is_named = frame.columns.dtype.kind not in "iu"
+    header: str = frame[:0].to_csv(index=False, header=is_named)
+    return header.encode() + rows(
+        column.to_numpy(float if column.dtype.kind == "f" else object, na_value=np.nan)
+        for _, column in frame.items()
+    )
+
+
+def of_columns(columns: dict[str, Array], where: str) -> bytes:
+    """A single value fills its column."""
+    for name, column in columns.items():
+        if column.ndim > 1:
+            raise InputError(f"{where}: {name}: the shape is {column.shape}; give one value a row")
+    lengths = {name: len(column) for name, column in columns.items() if column.ndim}
+    if len(set(lengths.values())) > 1:
+        raise InputError(f"{where}: the columns differ in length: {lengths}")
+    header = ",".join(map(_cell, columns)) + "\n"
+    return header.encode() + rows(np.broadcast_arrays(*map(np.atleast_1d, columns.values())))
+
+
+def rows(columns: Iterable[Array]) -> bytes:
+    cell = cache(_cell)  # A column of text repeats a few names.
+    return _native.join_columns(
+        [
+            np.ascontiguousarray(column, float)
+            if column.dtype.kind == "f"
+            else list(map(cell, column.tolist()))
+            for column in columns
+        ]
+    )
+
+
+def _cell(value: object) -> str:
+    text = "" if value is None or value != value else str(value)
+    return '"' + text.replace('"', '""') + '"' if re.search('[",;\t|\r\n]', text) else text
+
+
+def read_columns(content: Content, separator: str = ",", decimal: str = ".") -> dict[str, Array]:
+    header, *lines = csv.reader(io.StringIO(str(content, "utf-8"), newline=""), delimiter=separator)
+    return {
+        name: _column(name, [line[index] for line in lines], decimal)
+        for index, name in enumerate(header)
+    }
+
+
+def _column(name: str, cells: list[str], decimal: str) -> Array:
+    if name.lower() not in NAME_COLUMNS:
+        try:
+            return np.array([float(cell.replace(decimal, ".") or "nan") for cell in cells])
+        except ValueError:
+            pass
+    # The apostrophe only keeps a spreadsheet from running the text.
+    return np.array([cell[1:] if cell[:2] in ("'-", "'+", "'=", "'@") else cell for cell in cells])
