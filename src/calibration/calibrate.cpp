@@ -103,16 +103,25 @@ class Calibrator {
     evaluate(*coarse_);
   }
 
+  /// Hard corrections bring in noise, which biases the parameters and so may seem to call for hard
+  /// corrections. They soften whenever they can, but harden only by degrees, and if that helps.
+  void adapt_gain() {
+    const float wanted = std::min(misfit_.gain(), 3 * gain_);
+    if (std::abs(wanted - gain_) <= 0.25 * gain_) return;
+    if (wanted < gain_ ||
+        misfit_of(coarse_->run(estimate_, wanted), task_.neighbours).total < misfit_.total) {
+      gain_ = wanted;
+    }
+    evaluate(*coarse_);
+  }
+
   /// Returns whether it converged, to `slack` times the usual tolerance.
   bool iterate(double slack) {
     const int most =
         slack > 1 ? std::min(task_.options.max_iterations, 8) : task_.options.max_iterations;
     for (int iteration = 0; iteration < most; ++iteration) {
       if (slack > 1 && misfit_.total < kCloseEnough) return true;
-      if (const float gain = misfit_.gain(); std::abs(gain - gain_) > 0.25 * gain_) {
-        gain_ = gain;
-        evaluate(*coarse_);
-      }
+      adapt_gain();
       if (iteration % 5 == 0) {
         memory_.curvatures = probe_curvatures(
             *coarse_, basis_, Random(task_.options.seed).stream(result_.history.size()));
