@@ -11,6 +11,7 @@ namespace auricle::cells {
 struct AlievPanfilov {
   static constexpr std::string_view kName = "aliev-panfilov";
   static constexpr double kMillisecondsPerTimeUnit = 12.9;
+  static constexpr VoltageScale kVoltage{.rest = -80, .span = 100};
   static constexpr double kDiffusion = 0.1;  ///< mm² per time unit.
   static constexpr std::array kVariables{Variable{"u", 0}, Variable{"w", 0}};
   static constexpr std::array kParameters{

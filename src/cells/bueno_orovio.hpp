@@ -12,6 +12,7 @@ namespace auricle::cells {
 struct BuenoOrovio {
   static constexpr std::string_view kName = "bueno-orovio";
   static constexpr double kMillisecondsPerTimeUnit = 1;
+  static constexpr VoltageScale kVoltage{.rest = -84, .span = 85.7, .height = 1.3};
   static constexpr double kDiffusion = 0.1171;  ///< mm² per time unit.
   static constexpr std::array kVariables{Variable{"u", 0}, Variable{"v", 1}, Variable{"w", 1},
                                          Variable{"s", 0}};

@@ -13,6 +13,7 @@ CellModel with_defaults() {
   CellModel model{.equations = Model{},
                   .name = Model::kName,
                   .milliseconds_per_time_unit = Model::kMillisecondsPerTimeUnit,
+                  .voltage = Model::kVoltage,
                   .default_diffusion = Model::kDiffusion,
                   .variables = Model::kVariables,
                   .parameters = Model::kParameters};

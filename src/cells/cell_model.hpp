@@ -20,6 +20,7 @@ struct CellModel {
   Equations equations;
   std::string_view name;
   double milliseconds_per_time_unit;
+  VoltageScale voltage;
   double default_diffusion;  ///< mm² per time unit.
   std::span<const Variable> variables;
   std::span<const Parameter> parameters;

@@ -12,6 +12,7 @@ namespace auricle::cells {
 struct FentonKarma {
   static constexpr std::string_view kName = "fenton-karma";
   static constexpr double kMillisecondsPerTimeUnit = 1;
+  static constexpr VoltageScale kVoltage{.rest = -85, .span = 100};
   static constexpr double kDiffusion = 0.1;  ///< mm² per time unit.
   static constexpr std::array kVariables{Variable{"u", 0}, Variable{"v", 1}, Variable{"w", 1}};
   static constexpr std::array kParameters{Parameter{"tau_d", 0.125},

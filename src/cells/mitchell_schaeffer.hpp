@@ -11,6 +11,7 @@ namespace auricle::cells {
 struct MitchellSchaeffer {
   static constexpr std::string_view kName = "mitchell-schaeffer";
   static constexpr double kMillisecondsPerTimeUnit = 1;
+  static constexpr VoltageScale kVoltage{.rest = -80, .span = 100};
   static constexpr double kDiffusion = 0.1;  ///< mm² per time unit.
   static constexpr std::array kVariables{Variable{"u", 0}, Variable{"h", 1}};
   static constexpr std::array kParameters{Parameter{"tau_in", 0.3}, Parameter{"tau_out", 6},

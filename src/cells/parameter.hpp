@@ -21,6 +21,13 @@ struct ParameterSet {
   std::array<double, kCount> values;
 };
 
+/// The voltage that a model's potential stands for.
+struct VoltageScale {
+  double rest;        ///< mV at 0.
+  double span;        ///< mV from 0 to 1.
+  double height = 1;  ///< Of an action potential in tissue, in the model's units.
+};
+
 /// The potential, then the gates.
 struct Variable {
   std::string_view name;

@@ -10,19 +10,6 @@
 namespace auricle::workflow {
 namespace {
 
-/// The voltage that a model's potential stands for.
-struct VoltageScale {
-  double rest;    ///< mV at 0.
-  double span;    ///< mV from 0 to 1.
-  double height;  ///< Of an action potential in tissue, in the model's units.
-};
-
-VoltageScale voltage_scale(const cells::CellModel& model) {
-  if (model.name == "fenton-karma") return {-85, 100, 1};
-  if (model.name == "bueno-orovio") return {-84, 85.7, 1.3};
-  return {-80, 100, 1};
-}
-
 /// Further from 0, a cell would be near its threshold when it should be at rest.
 constexpr double kFurthestRest = 0.12;
 constexpr double kWidestSpreadOfRest = 0.25;
@@ -37,7 +24,7 @@ class VoltageConverter {
         recording_(recording),
         units_(units),
         progress_(progress),
-        scale_(voltage_scale(model)),
+        scale_(model.voltage),
         levels_{model.milliseconds_per_time_unit, options.polarity == "inverted", options.drift},
         recorded_(pinn::sample_range(recording.values)) {}
 
@@ -192,7 +179,7 @@ class VoltageConverter {
   pinn::Recording& recording_;
   pinn::Units& units_;
   const Progress& progress_;
-  VoltageScale scale_;
+  cells::VoltageScale scale_;
   pinn::LevelOptions levels_;
   std::pair<float, float> recorded_;
 };
