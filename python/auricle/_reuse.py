@@ -29,6 +29,8 @@ def finished_run(folder: Path, digest: str) -> dict[str, Any] | None:
     info = read_info(folder)
     # A case or a manifest names further files, which only the run knows of.
     same = info.get("fingerprint") == digest and all(map(_is_unchanged, info["inputs"]))
+    if same and "divergence" in info:
+        raise RuntimeError(f"{folder}: this run ended early, because its state was not finite")
     return info if same else None
 
 

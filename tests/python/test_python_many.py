@@ -1,6 +1,7 @@
 import multiprocessing
 import os
 import signal
+import threading
 import time
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from functools import partial
@@ -71,7 +72,31 @@ def test_a_change_in_a_file_that_a_case_names_is_noticed(cable, tmp_path):
     assert statuses(auricle.run_many(jobs, tmp_path)) == ["failed"]
 
 
-def test_an_interrupted_batch_stops_and_then_resumes(wave, brief, tmp_path):
+def test_a_simulation_that_blew_up_never_counts_as_finished(cable, tmp_path):
+    shock = {"kind": "reset", "value": 1, "box": {"x": [5, 6]}, "gates": {"w": -20}, "start": 3.1}
+    jobs = {"a": partial(auricle.simulate, cable | {"stimulus": [shock]})}
+    for _ in range(2):
+        assert "not finite" in str(auricle.run_many(jobs, tmp_path).errors["a"])
+
+
+def test_ctrl_c_stops_the_jobs_in_other_threads(wave, brief, tmp_path):
+    def job(progress, **options):
+        sender = threading.Timer(0, signal.pthread_kill, [main, signal.SIGINT])
+
+        def interrupt_once(done, detail):
+            if sender.ident is None:
+                sender.start()
+            progress(done, detail)
+
+        return auricle.fit(wave, progress=interrupt_once, **brief | options | {"steps": 10**6})
+
+    main = threading.get_ident()
+    with pytest.raises(KeyboardInterrupt):
+        auricle.run_many({"a": job, "b": job}, tmp_path, threads=4096)
+    assert (tmp_path / "a/checkpoint.cbor").exists() and not (tmp_path / "b").exists()
+
+
+def test_an_interrupted_fit_resumes(wave, brief, tmp_path):
     def interrupt(done, detail):
         raise KeyboardInterrupt
 
