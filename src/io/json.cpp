@@ -5,8 +5,15 @@
 namespace auricle::io {
 
 Json read_json(const Path& path) {
+  const std::string text = read_file(path);
+  for (std::ptrdiff_t depth = 0; const char mark : text) {
+    if (mark == '[' || mark == '{') ++depth;
+    if (mark == ']' || mark == '}') --depth;
+    // Copying a value recurses, so a deep one would overflow the stack.
+    if (depth > 1000) throw InputError(path.string(), "not valid JSON: it is nested too deeply");
+  }
   try {
-    return Json::parse(read_file(path));
+    return Json::parse(text);
   } catch (const Json::exception& error) {
     const std::string_view message = error.what();
     throw InputError(path.string(),

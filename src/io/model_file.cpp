@@ -169,7 +169,10 @@ SavedModel read_model(const Path& path) {
     return InputError(path.string(), "the model is damaged or cut short", "copy or fit it again");
   };
   try {
-    const Json envelope = Json::from_cbor(read_file(path));
+    const std::string file = read_file(path);
+    // The parser recurses without limit, so it is shown only what starts like a model.
+    if (file.find("format_version") > 64) throw damaged();
+    const Json envelope = Json::from_cbor(file);
     require_format_version(envelope, kModelFormatVersion, path);
     const auto& stored = envelope.at("model").get_binary();
     const std::string bytes(stored.begin(), stored.end());

@@ -69,6 +69,7 @@ def export(folder, text):
     [
         (lambda text: text[: len(text) // 2], "not valid JSON"),
         (lambda text: text.replace('"amplitude": ', '"amplitude": 1', 1), "has changed"),
+        (lambda text: text.replace('"kPa"', "[" * 10**5 + "]" * 10**5), "nested too deeply"),
         (lambda text: text.replace("kPa", "MPa"), "has changed"),
         (lambda text: text.replace('"range"', '"rangd"'), "has changed"),
         (lambda text: text.replace('version": 1', 'version": 2'), "upgrade Auricle"),
@@ -90,6 +91,7 @@ def test_a_law_may_be_laid_out_anew_or_edited_without_its_checksum(auricle, law,
 @pytest.mark.parametrize(
     ("damage", "cause"),
     [
+        (lambda data: b"\x81" * 10**6, "damaged"),
         (lambda data: data[:-1], "damaged or cut short"),
         (
             lambda data: data.replace(b"format_version\x01", b"format_version\x17"),
