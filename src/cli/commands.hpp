@@ -28,6 +28,7 @@ void add_ep_simulate(CLI::App& ep);
 void add_ep_fit(CLI::App& ep);
 void add_ep_calibrate(CLI::App& ep);
 void add_ep_predict(CLI::App& ep);
+void add_inspect(CLI::App& app);
 void add_example(CLI::App& app);
 
 }  // namespace auricle::cli

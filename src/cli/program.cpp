@@ -16,6 +16,7 @@ void add_commands(CLI::App& app) {
   add_ep_fit(ep);
   add_ep_calibrate(ep);
   add_ep_predict(ep);
+  add_inspect(app);
   add_example(app);
 }
 

@@ -4,6 +4,7 @@
 
 #include "io/case_tables.hpp"
 #include "io/field_formats.hpp"
+#include "io/mesh_file.hpp"
 #include "io/stimulus_file.hpp"
 
 namespace auricle::io {
@@ -73,22 +74,8 @@ void require_directions(const geometry::Grid& grid, const TomlValue& table) {
   }
 }
 
-/// Placeholder fibres, such as 1 1 1 everywhere, give themselves away by leaving a surface.
 void require_directions(const geometry::Mesh& mesh, const TomlValue& table) {
-  std::size_t leaving = 0;
-  for (std::size_t i = 0; i < mesh.fibres.size(); ++i) {
-    const double in_surface = norm(tangent_part(mesh, i, normalised(mesh.fibres[i])));
-    if (norm(mesh.fibres[i]) == 0) {
-      table.refuse(fmt::format("the fibre near ({:.4g}) mm has no direction",
-                               fmt::join(centroid(mesh, i), ", ")));
-    }
-    leaving += in_surface < 0.85 ? 1 : 0;
-  }
-  if (leaving > mesh.fibres.size() / 5) {
-    table.refuse(fmt::format("{}% of the mesh's fibres leave its surface by more than 30 degrees",
-                             100 * leaving / mesh.fibres.size()),
-                 "give real fibres, or one D");
-  }
+  if (const auto fault = fibre_fault(mesh)) table.refuse(*fault, "give real fibres, or one D");
 }
 
 /// `fibre` replaces the domain's own.
@@ -111,7 +98,7 @@ void require_fibres(const TomlValue& table, bool has_fibre, simulation::Domain& 
 
 std::vector<float> read_map(const TomlValue& table, CaseInputs& inputs,
                             const simulation::Domain& domain) {
-  const MatFile file(inputs.find(table["file"]));
+  const ArrayFile file(inputs.find(table["file"]));
   const std::string name = table["map"].text();
   std::vector<float> map = read_site_array(file, name, site_shape(domain));
   for (const float factor : map) {

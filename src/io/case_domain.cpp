@@ -10,13 +10,13 @@ namespace {
 
 constexpr int kMostSites = 100'000'000;
 
-/// The arrays that a grid takes from a .mat file.
+/// The arrays that a grid takes from a file.
 void read_grid_arrays(const TomlValue& table, CaseInputs& inputs, geometry::Grid& grid) {
   if (!table.find("mask") && !table.find("regions") && !table.find("fibres")) {
     if (table.find("file")) table["file"].refuse("name its array as mask, regions or fibres");
     return;
   }
-  const MatFile file(inputs.find(table["file"]));
+  const ArrayFile file(inputs.find(table["file"]));
   const auto array = [&](std::string_view key, std::size_t components) {
     if (!table.find(key)) return std::vector<float>{};
     const std::string name = table[key].text();
@@ -102,7 +102,7 @@ simulation::Domain read_domain(const TomlValue& document, CaseInputs& inputs) {
   return read_shell(document[kind]);
 }
 
-std::vector<float> read_site_array(const MatFile& file, const std::string& name, Shape sites,
+std::vector<float> read_site_array(const ArrayFile& file, const std::string& name, Shape sites,
                                    std::size_t components) {
   Shape found = file.shape(name);
   sites.push_back(components);

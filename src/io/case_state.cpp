@@ -10,7 +10,7 @@ constexpr std::array kStateAxes{"x", "y", "z"};
 constexpr double kStateFormatVersion = 1;
 
 /// The points of a file that has x, y and z for each value; otherwise none.
-std::vector<geometry::Point> scattered_points(const MatFile& file, const std::string& values) {
+std::vector<geometry::Point> scattered_points(const ArrayFile& file, const std::string& values) {
   const auto length = [&](const std::string& name) -> std::size_t {
     Shape shape = file.has(name) ? file.shape(name) : Shape{};
     std::erase(shape, 1);
@@ -33,13 +33,13 @@ std::vector<geometry::Point> scattered_points(const MatFile& file, const std::st
   return points;
 }
 
-std::optional<double> scalar_in(const MatFile& file, const std::string& name) {
-  if (!file.has(name) || file.shape(name) != Shape{1, 1}) return std::nullopt;
+std::optional<double> scalar_in(const ArrayFile& file, const std::string& name) {
+  if (!file.has(name) || value_count(file.shape(name)) != 1) return std::nullopt;
   return file.read<double>(name).front();
 }
 
 /// `arrays` gives the name in the file of each variable to be read.
-void read_saved_state(const MatFile& file, const std::map<std::string, std::string>& arrays,
+void read_saved_state(const ArrayFile& file, const std::map<std::string, std::string>& arrays,
                       simulation::Case& setup) {
   if (scalar_in(file, "format_version") > kStateFormatVersion) {
     throw InputError(file.where("format_version"), "a later release wrote this", "upgrade Auricle");
@@ -74,12 +74,12 @@ void read_initial_state(const TomlValue& table, CaseInputs& inputs, simulation::
       arrays[name] = given ? given->text() : stored_name(name);
     }
   }
-  if (!arrays.empty()) read_saved_state(MatFile(inputs.find(table["file"])), arrays, setup);
+  if (!arrays.empty()) read_saved_state(ArrayFile(inputs.find(table["file"])), arrays, setup);
 }
 
 void write_state(const Path& path, const simulation::InitialState& state, double time) {
   std::array<std::vector<float>, 3> coordinates;
-  std::vector<MatVariable> variables{{"format_version", std::span(&kStateFormatVersion, 1)},
+  std::vector<OutputArray> variables{{"format_version", std::span(&kStateFormatVersion, 1)},
                                      {"t", std::span<const double>(&time, 1)}};
   for (std::size_t axis = 0; axis < 3; ++axis) {
     for (const geometry::Point& point : state.points) coordinates[axis].push_back(point[axis]);

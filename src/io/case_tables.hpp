@@ -1,7 +1,7 @@
 #pragma once
 
 #include "io/case_file.hpp"
-#include "io/mat.hpp"
+#include "io/recording/array_file.hpp"
 #include "io/toml_value.hpp"
 
 // The larger parts of `parse_case`.
@@ -24,7 +24,7 @@ void read_diffusion(const TomlValue& document, CaseInputs& inputs, simulation::C
 void read_initial_state(const TomlValue& table, CaseInputs& inputs, simulation::Case& setup);
 
 /// An array that has `components` values for each site of a domain.
-[[nodiscard]] std::vector<float> read_site_array(const MatFile& file, const std::string& name,
+[[nodiscard]] std::vector<float> read_site_array(const ArrayFile& file, const std::string& name,
                                                  Shape sites, std::size_t components = 1);
 
 }  // namespace auricle::io

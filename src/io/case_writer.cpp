@@ -42,7 +42,7 @@ std::string diffusion_table(const simulation::Case& setup, const Path& folder) {
   const Shape shape = site_shape(setup.domain);
   std::vector<float> values = diffusion.map;
   for (float& value : values) value *= along;
-  std::vector<MatVariable> arrays{{"factor", std::span(diffusion.map), shape},
+  std::vector<OutputArray> arrays{{"factor", std::span(diffusion.map), shape},
                                   {"D", std::span<const float>(values), shape}};
   std::array<std::vector<double>, 3> coordinates;
   const std::vector<geometry::Point> sites = simulation::sites_of(setup.domain);

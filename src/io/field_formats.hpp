@@ -1,7 +1,7 @@
 #pragma once
 
-#include "io/mat.hpp"
 #include "io/output_file.hpp"
+#include "io/recording/output_array.hpp"
 #include "simulation/case.hpp"
 
 // What `FieldWriter` hands to each format.

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/error.hpp"
-#include "io/tissue_table.hpp"
+#include "io/table/units.hpp"
 
 namespace auricle::io {
 namespace {

@@ -107,11 +107,13 @@ std::vector<int> labels_in(const MeshArray& array, const Path& path) {
   return labels;
 }
 
+bool is_heart_size(double millimetres) { return millimetres >= 1 && millimetres <= 300; }
+
 void require_heart_size(const geometry::Mesh& mesh, const Path& path, const std::string& unit,
                         const MeshOptions& options) {
   const geometry::Box box = geometry::bounds(mesh.nodes);
   const double size = std::ranges::max(box.high - box.low);
-  if (options.any_size || (size >= 1 && size <= 300)) return;
+  if (options.any_size || is_heart_size(size)) return;
   throw InputError(
       path.string(),
       fmt::format("read in {}, the mesh is {:.3g} mm across, which suggests the wrong length unit",
@@ -147,9 +149,23 @@ void require_possible_count(double count, std::string_view what, double most, do
   }
 }
 
+std::string mesh_unit(const Path& path, const MeshOptions& options) {
+  return options.unit.empty() && is_opencarp(path) ? "um" : options.unit;
+}
+
+std::vector<std::string_view> plausible_units(double extent) {
+  std::vector<std::string_view> units{"um", "mm", "cm", "m"};
+  std::erase_if(units,
+                [&](auto unit) { return !is_heart_size(extent * millimetres_per(unit, "")); });
+  return units;
+}
+
 geometry::Mesh read_mesh(const Path& path, const MeshOptions& options) {
-  MeshContents contents = read_mesh_contents(path);
-  const std::string unit = options.unit.empty() && is_opencarp(path) ? "um" : options.unit;
+  return mesh_of(read_mesh_contents(path), path, options);
+}
+
+geometry::Mesh mesh_of(MeshContents contents, const Path& path, const MeshOptions& options) {
+  const std::string unit = mesh_unit(path, options);
   if (unit.empty()) {
     throw InputError(path.string(), "this format does not state its length unit",
                      fmt::format("give {}: um, mm, cm or m", options.unit_option));
@@ -170,6 +186,21 @@ geometry::Mesh read_mesh(const Path& path, const MeshOptions& options) {
   if (!options.fibre_file.empty()) node_fibres = fibres_from_file(options, mesh, scale);
   if (!node_fibres.empty()) average_over_elements(node_fibres, mesh);
   return mesh;
+}
+
+/// Placeholders, such as 1 1 1 everywhere, give themselves away by leaving a surface.
+std::optional<std::string> fibre_fault(const geometry::Mesh& mesh) {
+  std::size_t leaving = 0;
+  for (std::size_t i = 0; i < mesh.fibres.size(); ++i) {
+    if (norm(mesh.fibres[i]) == 0) {
+      return fmt::format("the fibre near ({:.4g}) mm has no direction",
+                         fmt::join(centroid(mesh, i), ", "));
+    }
+    leaving += norm(tangent_part(mesh, i, normalised(mesh.fibres[i]))) < 0.85 ? 1 : 0;
+  }
+  if (leaving <= mesh.fibres.size() / 5) return std::nullopt;
+  return fmt::format("{}% of the mesh's fibres leave its surface by more than 30 degrees",
+                     100 * leaving / mesh.fibres.size());
 }
 
 std::vector<Path> files_of_mesh(const Path& path) {

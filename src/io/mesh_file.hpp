@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "geometry/mesh.hpp"
@@ -24,9 +25,12 @@ struct MeshOptions {
   std::string any_size_option;
 };
 
-/// Reads legacy VTK, VTU, VTP, STL, OBJ, PLY, Gmsh 2.2 text (.msh) or openCARP (.pts, .elem or
+/// Reads legacy VTK, VTU, VTP, STL, OBJ, PLY, Gmsh text (.msh) or openCARP (.pts, .elem or
 /// .lon, which finds the other two). The result is in mm, and its nodes keep the file's order.
 [[nodiscard]] geometry::Mesh read_mesh(const Path& path, const MeshOptions& options);
+
+/// Why the mesh's fibres cannot be real, if they cannot. Ask before using them.
+[[nodiscard]] std::optional<std::string> fibre_fault(const geometry::Mesh& mesh);
 
 /// Every file that `read_mesh` reads for `path`.
 [[nodiscard]] std::vector<Path> files_of_mesh(const Path& path);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "geometry/cell_mesh.hpp"
-#include "io/files.hpp"
+#include "io/mesh_file.hpp"
 
 // The readers behind `read_mesh`. Lengths are as the file has them.
 namespace auricle::io {
@@ -25,6 +25,14 @@ struct MeshContents {
 /// Whether the name is that of a mesh, in any format.
 [[nodiscard]] bool is_mesh_file(const Path& path);
 [[nodiscard]] MeshContents read_mesh_contents(const Path& path);
+/// The rest of `read_mesh`.
+[[nodiscard]] geometry::Mesh mesh_of(MeshContents contents, const Path& path,
+                                     const MeshOptions& options);
+
+/// The unit in `options`, or else the format's own. Empty if it has none.
+[[nodiscard]] std::string mesh_unit(const Path& path, const MeshOptions& options);
+/// The units in which a mesh of this extent is the size of a heart, or of a piece of one.
+[[nodiscard]] std::vector<std::string_view> plausible_units(double extent);
 
 [[nodiscard]] MeshContents read_gmsh(const Path& path);
 [[nodiscard]] MeshContents read_opencarp(const Path& path);

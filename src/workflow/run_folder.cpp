@@ -7,7 +7,6 @@
 namespace auricle::workflow {
 namespace {
 
-constexpr int kResultFormatVersion = 1;
 constexpr std::string_view kResultFile = "result.json";
 
 bool same_file(const io::Path& a, const io::Path& b) {

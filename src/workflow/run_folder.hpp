@@ -9,6 +9,8 @@
 
 namespace auricle::workflow {
 
+inline constexpr int kResultFormatVersion = 1;
+
 /// A run's folder, which no other run may use meanwhile. Files are staged out of sight and appear
 /// together on `commit`, so a run that fails leaves nothing behind and an earlier result whole.
 class RunFolder {

@@ -3,8 +3,10 @@
 import collections
 import json
 import re
+import resource
 import shutil
 import subprocess
+from pathlib import Path
 
 import pytest
 from simulate_tools import ALIEV_PANFILOV
@@ -50,11 +52,11 @@ class Rerun:
         found = visible(self.run)
         if found == self.old:
             return "old"
-        assert found.keys() == self.new.keys()
+        assert found.keys() | {"report.html"} == self.new.keys()  # A run outlives its report.
         for name in found.keys() - {"result.json", "report.html"}:  # These hold the time taken.
             assert found[name] == self.new[name], name
         assert "state.mat" in json.loads(found["result.json"])["files"]
-        assert found.get("report.html") != self.old.get("report.html", b"")
+        assert found.get("report.html") != self.old["report.html"]
         return "new"
 
     def traced(self, *options):
@@ -208,3 +210,29 @@ def test_a_users_checkpoint_is_not_replaced(auricle, tmp_path):
     (tmp_path / "checkpoint.cbor").write_text("mine")
     words = ("ep", "fit", "any.mat", "--model", "aliev-panfilov", "-o", tmp_path, "--force")
     assert "checkpoint.cbor: the run writes" in auricle.refuses(*words)
+
+
+@pytest.mark.parametrize("job", ["predict", "export"])
+def test_a_single_file_is_whole_or_as_it_was(auricle, examples, tmp_path, job):
+    option = {"predict": ("--data", examples / "atrium-loads.csv"), "export": ("--to", "c")}[job]
+    target, link = tmp_path / "target.csv", tmp_path / "link.csv"
+    target.write_text("earlier")
+    target.chmod(0o600)
+    link.symlink_to(target)
+    words = ["mech", job, examples / "atrium-left.json", *option, "-o", link]
+
+    def small_disk():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))
+
+    done = subprocess.run([auricle.program, *words], preexec_fn=small_disk, capture_output=True)
+    assert (done.returncode, target.read_text()) == (1, "earlier")
+    auricle(*words)
+    assert target.stat().st_size > 100
+    assert target.stat().st_mode & 0o777 == 0o600
+    assert sorted(tmp_path.iterdir()) == [link, target]
+
+
+def test_a_failed_write_to_standard_output_is_a_failure(auricle):
+    with Path("/dev/full").open("w") as full:
+        words = [auricle.program, "ep", "simulate", "fk-planar", "--print"]
+        assert subprocess.run(words, stdout=full, stderr=subprocess.PIPE).returncode == 1
