@@ -1,7 +1,7 @@
 // libFuzzer targets for the parsers that are our own. AURICLE_FUZZ_TARGET names the one to run.
 // A target may throw an InputError. Anything else that goes wrong is a fault.
 
-#include <unistd.h>
+#include <zip.h>
 
 #include <algorithm>
 #include <cstdlib>
@@ -16,15 +16,17 @@
 #include "io/mesh_file.hpp"
 #include "io/mesh_formats.hpp"
 #include "io/model_file.hpp"
+#include "io/recording/recording.hpp"
 #include "io/stimulus_file.hpp"
+#include "io/table/measured.hpp"
+#include "io/tissue_table.hpp"
 
 namespace auricle::fuzz {
 namespace {
 
-/// The readers take paths, so each input goes to a file. Let TMPDIR be in memory.
+/// The readers take paths, so each input goes to a file. Give each fuzzer its own TMPDIR.
 io::Path as_file(std::string_view name, std::string_view bytes) {
-  const io::Path path =
-      std::filesystem::temp_directory_path() / fmt::format("fuzz-{}-{}", getpid(), name);
+  io::Path path = std::filesystem::temp_directory_path() / name;
   std::ofstream(path, std::ios::binary) << bytes;
   return path;
 }
@@ -95,7 +97,7 @@ std::string resealed(std::string_view file) {
   }
   const std::string_view content = file.substr(key + kModelKey.size() + 2);
   std::string sealed;
-  io::Json::to_cbor({{"format_version", 1},
+  io::Json::to_cbor({{"format_version", content.find("pixel_size") == std::string::npos ? 1 : 2},
                      {"crc32", io::checksum_of(content)},
                      {"model", io::Json::binary({content.begin(), content.end()})}},
                     sealed);
@@ -109,6 +111,10 @@ void model(std::string_view input) {
   const std::array places{field.domain.locate({1, 0, 0}), field.domain.locate({2, 1, 0})};
   const std::array times{field.time().begin, field.time().end};
   with_threads(1, [&] { std::ignore = predict(field, places, times, 1 + saved.gates.size()); });
+  if (const auto& scales = saved.units.by_site) {
+    pinn::Recording sample{.sites = {{1, 0, 0}}, .times = {1}, .values = {0.5}};
+    scales->from_model(sample);
+  }
   if (saved.calibrated) {
     const pinn::Recording& recording = saved.calibrated->course.recording;
     for (const auto& start : saved.calibrated->course.starts) {
@@ -117,11 +123,61 @@ void model(std::string_view input) {
   }
 }
 
+void read_tables(const io::Path& file) {
+  io::TissueTables tables({&file, 1}, {});
+  io::MeasuredCurves curves({});
+  for (io::BlockReader& block : tables.blocks) {
+    block.need_measured_curves({});
+    std::ignore = describe_columns(block.columns);
+    if (block.columns.needs.empty()) curves.add(block);
+  }
+  std::ignore = curves.warnings();
+}
+
+/// An input is a text table, and may go on with a manifest for it.
+void table(std::string_view input) {
+  const io::Path text = as_file("table.csv", next_part(input));
+  if (input.empty()) return read_tables(text);
+  if (input.find_first_of("/\\") != std::string_view::npos) return;
+  read_tables(as_file("manifest.toml", input));
+}
+
+/// An input is an .xls file, or the XML parts of an .xlsx file, which are zipped here.
+void workbook(std::string_view input) {
+  if (!input.starts_with('<')) return read_tables(as_file("book.xls", input));
+  const io::Path path = as_file("book.xlsx", "");
+  zip_t* const archive = zip_open(path.c_str(), ZIP_TRUNCATE, nullptr);
+  for (const char* name : {"xl/_rels/workbook.xml.rels", "xl/workbook.xml", "xl/styles.xml",
+                           "xl/sharedStrings.xml", "xl/sheet.xml"}) {
+    const std::string_view part = next_part(input);
+    zip_source_t* const source = zip_source_buffer(archive, part.data(), part.size(), 0);
+    zip_set_file_compression(archive, zip_file_add(archive, name, source, 0), ZIP_CM_STORE, 0);
+  }
+  zip_close(archive);
+  read_tables(path);
+}
+
+/// An input is an extension and then the file.
+void recording(std::string_view input) {
+  constexpr std::array kExtensions{".mat", ".npy", ".npz", ".igb", ".tif", ".csv"};
+  const std::string extension(next_part(input));
+  if (std::ranges::count(kExtensions, extension) == 0) return;
+  const io::ArrayFile file(as_file("recording" + extension, input));
+  for (const auto& [name, array] : file.contents().arrays) std::ignore = file.read<double>(name);
+  io::ReadingOptions options;
+  if (!file.has("t")) options = {.pixel_size = {0.5}, .frame_rate = 100};
+  const io::Layout layout = io::find_layout(file, options);
+  std::ignore = io::read_recording(file, layout);
+  std::ignore = io::read_own_mask(file, layout);
+}
+
 using Target = void (*)(std::string_view);
 
 Target chosen_target() {
   const std::map<std::string, Target> targets{
-      {"mesh", mesh}, {"case", case_file}, {"law", law}, {"model", model}};
+      {"mesh", mesh},          {"case", case_file}, {"law", law},
+      {"model", model},        {"table", table},    {"workbook", workbook},
+      {"recording", recording}};
   const char* const name = std::getenv("AURICLE_FUZZ_TARGET");
   return targets.at(name != nullptr ? name : "");
 }
