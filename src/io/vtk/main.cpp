@@ -20,6 +20,7 @@
 
 #include <algorithm>
 #include <climits>
+#include <cstdlib>
 #include <map>
 #include <numeric>
 #include <stdexcept>
@@ -169,10 +170,11 @@ void limit_resources(rlim_t file_bytes) {
     setrlimit(resource, &both);
   };
 #ifndef __SANITIZE_ADDRESS__  // Its own memory would count.
-  limit(RLIMIT_DATA, 1'000'000'000 + 400 * file_bytes);
+  limit(RLIMIT_DATA, 200'000'000 + 400 * file_bytes);
 #endif
   limit(RLIMIT_CPU, 10 + file_bytes / 100'000);
   limit(RLIMIT_CORE, 0);
+  setenv("VTK_SMP_BACKEND_IN_USE", "Sequential", 1);  // Threads' stacks would count.
 }
 
 VtkMessage read_message(const std::string& path, const std::string& extension) {
@@ -180,7 +182,7 @@ VtkMessage read_message(const std::string& path, const std::string& extension) {
     limit_resources(std::filesystem::file_size(path));
     return {.contents = read_contents(path, extension)};
   } catch (const std::bad_alloc&) {
-    return {.error = "the mesh would unpack to more than 1 GB and 400 times the file's size"};
+    return {.error = "the mesh would unpack to more than 200 MB and 400 times the file's size"};
   } catch (const std::exception& failure) {
     return {.error = failure.what()};
   }
