@@ -5,6 +5,7 @@
 #include "core/threads.hpp"
 #include "geometry/cell_mesh.hpp"
 #include "geometry/grid.hpp"
+#include "io/mesh_file.hpp"
 
 namespace auricle::workflow {
 namespace {
@@ -149,6 +150,11 @@ pinn::Domain choose_domain(const ProblemOptions& options, const LoadedRecording&
   }
   if (options.across != 1 && options.fibre.empty() && (!mesh || mesh->fibres.empty())) {
     throw InputError("--across", "there are no fibres", "give --fibre, or a mesh that has them");
+  }
+  if (mesh && options.across != 1 && options.fibre.empty()) {
+    if (const auto fault = io::fibre_fault(*mesh)) {
+      throw InputError(options.mesh.string(), *fault, "give real fibres, or leave out --across");
+    }
   }
   if (mesh) return {chart_of(*std::move(mesh), options, dimension, options.mesh)};
   if (!options.shell.empty()) return {stated_shell(options.shell, dimension, file.units)};

@@ -183,6 +183,16 @@ def test_opencarps_millivolts_are_converted(auricle, shared, tmp_path):
     assert "V from 0 to 1.74; t from 0 to 77 in" in done.stderr
 
 
+def test_placeholder_fibres_are_refused(auricle, tmp_path):
+    (tmp_path / "m.pts").write_text("4\n0 0 0\n4000 0 0\n0 4000 0\n4000 4000 0\n")
+    (tmp_path / "m.elem").write_text("2\nTr 0 1 2\nTr 1 3 2\n")
+    (tmp_path / "m.lon").write_text("1\n1 1 1\n1 1 1\n")
+    source = save(tmp_path / "a.npz", t=T, V=SHEET[:4, -1])
+    words = ("ep", "fit", source, "-o", tmp_path / "run", *TINY, "--mesh", tmp_path / "m.pts")
+    assert "give real fibres" in auricle.refuses(*words, "--across", 0.5)
+    auricle(*words)
+
+
 def test_published_initial_states_open(auricle, shared, tmp_path):
     folder, words = shared / "data/ep/initial-states", ("-o", tmp_path / "run", "--force", *TINY)
     state = scipy.io.loadmat(sheet := folder / "IC_2D_AP_chaotic.mat")
