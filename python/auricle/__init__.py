@@ -6,7 +6,7 @@ options as keywords. Data may be paths, or arrays, tables and meshes in memory.
 
 from . import ep, mech
 from ._errors import InputError, TrustWarning
-from ._general import example, load, predict
+from ._general import example, inspect, load, predict
 from ._many import Batch, run_many
 from ._native import version as __version__
 from ._outputs import Export, Field, Prediction
@@ -35,6 +35,7 @@ __all__ = [
     "example",
     "export",
     "fit",
+    "inspect",
     "load",
     "mech",
     "predict",

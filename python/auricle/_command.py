@@ -52,23 +52,22 @@ class Command:
             name: option["help"] + (f" (default: {option['default']})" if option["default"] else "")
             for name, option in self.options.items()
             if option["name"].startswith("-")
-        } | OWN_HELP
-        lines = [f"{name}: {helps[name]}" for name in function.__annotations__ if name in helps]
+        } | {name: text for name, text in OWN_HELP.items() if name in function.__annotations__}
+        lines = [f"{name}: {text}" for name, text in helps.items()]
         listing = textwrap.indent("\n".join(lines), " " * 8)
         function.__doc__ = f"{(function.__doc__ or '').rstrip()}\n\n    Keywords:\n{listing}\n"
         return function
 
-    def ask(self, arguments: dict[str, Any], stagers: Mapping[str, Any] = STAGERS) -> Result:
+    def ask(self, arguments: dict[str, Any]) -> Result:
         """Runs a command whose result is not a file."""
         with _scratch() as scratch:
-            arguments = _staged(arguments, scratch, stagers)
-            return Result(*self._execute(arguments, scratch))
+            return Result(*self._execute(_staged(arguments, scratch), scratch))
 
     def make(self, kind: type[Kind], arguments: dict[str, Any]) -> Kind:
         """Runs a command that writes `output`, and reads that."""
         reuse = arguments.pop("reuse", False) and arguments["output"] is not None
         with _scratch() as scratch:
-            arguments = _staged(arguments, scratch, STAGERS)
+            arguments = _staged(arguments, scratch)
             inputs = [Path(path) for path in _texts([arguments.get(name, []) for name in STAGERS])]
             output = arguments.setdefault("output", scratch / (UNSAVED + kind.suffix))
             finished = self._prepare_reuse(arguments, inputs, scratch) if reuse else None
@@ -140,10 +139,10 @@ def _scratch() -> Iterator[Path]:
         yield Path(folder)
 
 
-def _staged(arguments: dict[str, Any], scratch: Path, stagers: Mapping[str, Any]) -> dict[str, Any]:
+def _staged(arguments: dict[str, Any], scratch: Path) -> dict[str, Any]:
     """The arguments that were given, with a path in place of each input in memory."""
     return {
-        name: stagers[name](value, scratch / name.rstrip("_")) if name in stagers else value
+        name: STAGERS[name](value, scratch / name.rstrip("_")) if name in STAGERS else value
         for name, value in arguments.items()
         if value is not None and value is not False
     }

@@ -7,12 +7,13 @@ from . import ep, mech
 from ._command import Command
 from ._errors import InputError
 from ._outputs import Field, Prediction
-from ._result import Run, read_info
+from ._result import Result, Run, read_info
 from ._runs import Calibration, Fit, FittedRun, Law, Simulation
 from ._staging import PATH
 from ._types import File, Material, Recording, Table
 
 _EXAMPLE = Command("example")
+_INSPECT = Command("inspect")
 _KINDS: dict[str, type[Run]] = {
     "mech discover": Law,
     "ep simulate": Simulation,
@@ -42,6 +43,17 @@ def predict(model: Any, at: Any, **options: Any) -> Prediction | Field:
     else:
         is_law = not isinstance(model, FittedRun)
     return mech.predict(model, at, **options) if is_law else ep.predict(model, at, **options)
+
+
+@_INSPECT.documents
+def inspect(file: Any, **options: Any) -> Result:
+    """What is understood of any input, on disk or in memory, and what is still needed.
+
+    It takes the keywords with which the other functions read that input.
+    """
+    for name in options.keys() - _INSPECT.options.keys():
+        raise TypeError(f"inspect() got an unexpected keyword argument '{name}'")
+    return _INSPECT.ask({"file": file} | options)
 
 
 def example(output: File | None = None, *, force: bool = False) -> Path:

@@ -14,12 +14,14 @@ import numpy as np
 
 from . import _csv
 from ._errors import InputError
-from ._outputs import Prediction
-from ._result import REPORT_FILE, Output, write_files
+from ._outputs import Field, Prediction
+from ._result import REPORT_FILE, write_files
 from ._runs import FittedRun, Law, Simulation
 from ._types import Array, File
 
 NATIVE_MESHES = {".elem", ".lon", ".msh", ".obj", ".ply", ".pts", ".stl", ".vtk", ".vtp", ".vtu"}
+# The keys of a case that name an array in a file, besides all those of [initial].
+ARRAY_KEYS = {"grid": {"mask", "regions", "fibres"}, "diffusion": {"map"}}
 PATH = (str, os.PathLike)
 
 
@@ -83,7 +85,7 @@ def arrays(value: Any, stem: Path) -> File:
 
 
 def recording(value: Any, stem: Path) -> File:
-    if isinstance(value, Simulation | Output):
+    if isinstance(value, Simulation | Field):
         names = value.files.keys() & {"recording.npz", "recording.mat"} or value.files.keys()
         if len(names) != 1:
             raise InputError(f"{stem.name}: this simulation is not in the npz or mat format")
@@ -151,7 +153,6 @@ def _table_with_files(name: str, entries: Any, folder: Path) -> Any:
     if not isinstance(entries, Mapping):
         return entries
     entries = dict(entries)
-    # Arrays in place of the names of arrays.
     keys = entries.keys() if name == "initial" else entries.keys() & ARRAY_KEYS.get(name, set())
     inline = {key: entries[key] for key in sorted(keys) if np.ndim(entries[key]) > 0}
     if inline and "file" in entries:
@@ -198,7 +199,22 @@ def model(value: Any, stem: Path) -> File:
     return stem
 
 
-ARRAY_KEYS = {"grid": {"mask", "regions", "fibres"}, "diffusion": {"map"}}
+def anything(value: Any, stem: Path) -> File:
+    """Stages a value as what it looks like."""
+    keys = value.keys() if isinstance(value, Mapping) else set()
+    if isinstance(value, FittedRun):
+        return Path(model(value, stem), "model.cbor")
+    if isinstance(value, Law) or "terms" in keys:
+        return law(value, stem)
+    if isinstance(value, Simulation | Field) or "V" in keys or getattr(value, "ndim", 0) > 2:
+        return recording(value, stem)
+    if "model" in keys:
+        return case(value, stem)
+    if isinstance(value, list):
+        return stimuli(value, stem)
+    is_mesh = hasattr(value, "points") and not hasattr(value, "to_csv")
+    return (mesh if is_mesh else table)(value, stem)
+
 
 # The arguments that name input files.
 STAGERS: dict[str, Callable[[Any, Path], File | list[File]]] = {
@@ -206,6 +222,7 @@ STAGERS: dict[str, Callable[[Any, Path], File | list[File]]] = {
     "case": case,
     "data": tables,
     "fibre_file": mesh,
+    "file": anything,
     "from_": model,
     "initial_state": arrays,
     "law": law,

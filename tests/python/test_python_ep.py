@@ -135,6 +135,25 @@ def test_a_calibration_that_cannot_be_trusted_warns(wave, fitted):
         auricle.calibrate(wave, model=MODEL, estimate="D", from_=fitted, max_iterations=1)
 
 
+def test_inspect_tells_what_is_in_memory(atrium, law, cable, wave, fitted, sheet):
+    given = [atrium, law, cable, wave, wave.arrays, fitted, sheet, cable["stimulus"]]
+    kinds = [
+        "tissue tests",
+        "law",
+        "case",
+        "recording",
+        "recording",
+        "model",
+        "mesh",
+        "stimulus file",
+    ]
+    assert [auricle.inspect(value).info["kind"] for value in given] == kinds
+    assert auricle.inspect(sheet).info["needed"]
+    assert not auricle.inspect(sheet, mesh_unit="mm").info["needed"]
+    with pytest.raises(TypeError, match="unexpected keyword argument 'unit'"):
+        auricle.inspect(sheet, unit="mm")
+
+
 def test_plots_show_the_field(cable, fitted, wave):
     simulated = auricle.simulate(cable | {"grid": {"cells": [40, 4], "spacing": 0.25}})
     image = simulated.plot(time=5 * 12.9).axes[0].images[0].get_array()
