@@ -15,7 +15,8 @@ namespace auricle::calibration::HWY_NAMESPACE {
 namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
-using simulation::kGroup;
+using simulation::Block;
+using simulation::kBlock;
 using simulation::Stage;
 using Floats = auricle::HWY_NAMESPACE::Lanes<float>;
 
@@ -42,9 +43,6 @@ inline Number switch_at(const Number& x, const Number& threshold, const Number& 
   const Number branch = auricle::switch_at<Jumping>(x, threshold, above, below);
   return {branch.value, branch.slope + spike * (gap.slope * jump.value - jump.slope * gap.value)};
 }
-
-constexpr std::size_t kBlock = 1024;
-using Block = std::array<float, kBlock + kGroup>;
 
 template <class Model>
 HWY_INLINE auto parameters_of(const Stage& stage, const double* slopes) {
@@ -143,20 +141,10 @@ Kernels kernels_of(const std::variant<Models...>& equations) {
       Kernels{push<Models, false>, push<Models, true>, pull<Models>}...}[equations.index()];
 }
 
-const float* potential_of(const Stage& stage) {
-  return stage.previous != nullptr ? stage.previous : stage.start;
-}
-
-void diffuse_block(const simulation::Laplacian& laplacian, const float* u, std::size_t begin,
-                   std::size_t end, Block& out) {
-  simulation::diffuse(laplacian, u, begin, end, out.data());
-  std::fill_n(&out[end - begin], kGroup, 0.0F);
-}
-
 void add_diffusion(double factor, const simulation::Laplacian& laplacian, const Stage& stage,
                    std::size_t begin, std::size_t end, Block& sum) {
   alignas(64) Block term;
-  diffuse_block(laplacian, potential_of(stage), begin, end, term);
+  diffuse_block(laplacian, stage.potential(), begin, end, term);
   for (std::size_t i = 0; i < end - begin; i += Floats::kCount) {
     (Floats::load(&sum[i]) + Floats(factor) * Floats::load(&term[i])).store(&sum[i]);
   }
@@ -179,7 +167,7 @@ void push_in_blocks(const Stage& stage, const TangentStage& tangent, std::size_t
 
 void add_map_terms(const Stage& stage, const AdjointStage& adjoint, const Block& diffused_adjoint,
                    std::size_t begin, std::size_t end) {
-  const float* potential = potential_of(stage);
+  const float* potential = stage.potential();
   alignas(64) Block diffused;
   diffuse_block(stage.laplacian, potential, begin, end, diffused);
   const Floats rate(stage.weights.rate);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "geometry/nearest.hpp"
+#include "pinn/signal/traces.hpp"
 #include "report/thinning.hpp"
 
 namespace auricle::report {
@@ -27,12 +28,8 @@ std::optional<geometry::Grid::Cell> lattice_of(const std::vector<Point>& sites) 
   return lattice.size() == sites.size() ? std::optional(lattice.cells) : std::nullopt;
 }
 
-std::vector<int> sites_with_samples(const pinn::Recording& recording) {
-  std::vector<std::uint8_t> has_sample(recording.sites.size());
-  for (std::size_t frame = 0; frame < recording.times.size(); ++frame) {
-    const float* const values = &recording.values[recording.index(frame, 0)];
-    for (std::size_t s = 0; s < has_sample.size(); ++s) has_sample[s] |= !std::isnan(values[s]);
-  }
+std::vector<int> sampled_sites(const pinn::Recording& recording) {
+  const std::vector<char> has_sample = pinn::sites_with_samples(recording);
   std::vector<int> sites;
   for (int s = 0; s < std::ssize(has_sample); ++s) {
     if (has_sample[s] != 0) sites.push_back(s);
@@ -82,7 +79,7 @@ Canvas canvas_of(const pinn::Problem& problem) {
 }
 
 ShownSites shown_sites(const pinn::Recording& recording, const Canvas& canvas) {
-  const std::vector<int> sampled = sites_with_samples(recording);
+  const std::vector<int> sampled = sampled_sites(recording);
   const bool fills_lattice =
       4 * sampled.size() >= recording.sites.size() && lattice_of(recording.sites);
   const bool is_even = fills_lattice || sampled.size() >= canvas.points.size();

@@ -15,9 +15,6 @@ namespace {
 
 using Floats = auricle::HWY_NAMESPACE::Lanes<float>;
 
-/// Diffusion is found for this many nodes at a time, and waits in the first-level cache.
-constexpr std::size_t kBlock = 1024;
-
 template <std::size_t kCount>
 HWY_INLINE std::array<Floats, kCount> load_increment(const Stage& stage, const float* from,
                                                      std::size_t node, const Floats& potential) {
@@ -73,13 +70,11 @@ Reaction reaction_of(const std::variant<Models...>& equations) {
 
 bool take_stage_in_blocks(const Stage& stage, std::size_t begin, std::size_t end) {
   const Reaction reaction = reaction_of(stage.model.equations);
-  const float* potential = stage.previous != nullptr ? stage.previous : stage.start;
-  alignas(64) std::array<float, kBlock + kGroup> diffusion;
+  alignas(64) Block diffusion;
   bool finite = true;
   for (std::size_t first = begin; first < end; first += kBlock) {
     const std::size_t last = std::min(first + kBlock, end);
-    diffuse(stage.laplacian, potential, first, last, diffusion.data());
-    std::fill_n(&diffusion[last - first], kGroup, 0.0F);  // The padding after the last node.
+    diffuse_block(stage.laplacian, stage.potential(), first, last, diffusion);
     finite = reaction(stage, diffusion.data(), first, last) && finite;
   }
   return finite;

@@ -6,6 +6,7 @@
 #include "io/field_writer.hpp"
 #include "io/presets.hpp"
 #include "io/stimulus_file.hpp"
+#include "pinn/signal/traces.hpp"
 #include "report/simulation_pictures.hpp"
 #include "workflow/case_description.hpp"
 #include "workflow/ep_setting.hpp"
@@ -87,10 +88,7 @@ class SimulationFiles {
 /// Of the values that are not NaN; NaN if there are none.
 double map_quantile(std::vector<float> values, double share) {
   std::erase_if(values, [](float value) { return std::isnan(value); });
-  if (values.empty()) return NAN;
-  const auto place = values.begin() + std::lround(share * static_cast<double>(values.size() - 1));
-  std::ranges::nth_element(values, place);
-  return *place;
+  return pinn::quantile_of({values.begin(), values.end()}, share);
 }
 
 io::Json map_figures(const simulation::Maps& maps, double milliseconds) {
