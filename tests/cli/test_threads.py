@@ -1,0 +1,52 @@
+"""Work that is split among threads gives one answer. The thread sanitizer runs these tests."""
+
+import numpy as np
+import pytest
+from simulate_tools import ALIEV_PANFILOV, Simulator, excite, load
+
+# Each has enough nodes for several tasks in a step.
+SHEET = "[grid]\ncells = [140, 130]\nspacing = 0.2\n"
+TISSUES = {
+    "stencil": SHEET,
+    "finite volumes": SHEET + "[diffusion]\nalong = 0.2\nacross = 0.1\nfibre = [1, 1]\n",
+    "finite elements": "[shell]\nradii = [4, 5]\nsites = 5000\n",
+}
+STIMULUS = excite("box = { x = [0, 2] }")
+FIT = ["--model", "aliev-panfilov", "--estimate", "D,k", "--steps", 40, "--width", 16]
+
+
+@pytest.mark.parametrize("tissue", TISSUES)
+def test_a_simulation_is_the_same_on_one_thread_and_two(auricle, tmp_path, tissue):
+    simulate = Simulator(auricle, tmp_path)
+    solver = f"[solver]\nrefine = {2 if tissue == 'finite elements' else 1}"
+    case = [ALIEV_PANFILOV, TISSUES[tissue], STIMULUS, "[time]\nend = 2", solver]
+    recordings = []
+    for threads in (1, 2):
+        result = simulate(*case, options=["--threads", threads])
+        recordings.append(simulate.recording["V"])
+    assert result["solver"]["nodes"] > 10_000
+    assert result["maps"]["activated_sites"] > 0
+    np.testing.assert_array_equal(*recordings)
+
+
+@pytest.fixture(scope="module")
+def recording(auricle, tmp_path_factory):
+    simulate = Simulator(auricle, tmp_path_factory.mktemp("cable"))
+    simulate(ALIEV_PANFILOV, "[grid]\ncells = [40]\nspacing = 0.2", STIMULUS, "[time]\nend = 12")
+    return simulate.run / "recording.mat"
+
+
+@pytest.mark.parametrize(
+    "command",
+    [["fit"], ["calibrate", "--max-iterations", 2], ["calibrate", "--max-iterations", 2, "--map"]],
+    ids=["fit", "calibrate", "map"],
+)
+def test_two_threads_repeat_their_result(auricle, recording, tmp_path, command):
+    results, predictions = [], []
+    for run in (tmp_path / "first", tmp_path / "second"):
+        results.append(auricle("ep", *command, recording, "-o", run, *FIT, "--threads", 2))
+        auricle("ep", "predict", run, "--at", recording, "-o", run / "at.mat", "--threads", 2)
+        predictions.append(load(run / "at.mat")["V"])
+    assert results[0]["parameters"] == results[1]["parameters"]
+    assert np.isfinite(predictions[0]).all()
+    np.testing.assert_array_equal(*predictions)
