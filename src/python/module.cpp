@@ -28,7 +28,7 @@ constexpr double kSecondsBetweenCalls = 0.1;
 
 /// Messages quote users' files, which need not be UTF-8.
 nb::object python_text(std::string_view text) {
-  return nb::steal(PyUnicode_DecodeUTF8(text.data(), std::ssize(text), "replace"));
+  return nb::steal(PyUnicode_DecodeUTF8(text.data(), text.size(), "replace"));
 }
 
 /// Calls Python from work that runs without the GIL. An exception there, such as Ctrl-C's, becomes
