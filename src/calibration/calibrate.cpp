@@ -218,13 +218,14 @@ class Calibrator {
         fmt::format("iteration {}  RMSE {:.3g}", result_.history.size(), misfit_.total));
   }
 
-  /// Steps with the derivatives at hand.
-  bool polish(Shooting& shooting) {
+  /// Steps with the coarse derivatives at hand. The first `growing` steps add directions, which a
+  /// finer simulation needs to undo what the hidden state did to make up for the coarse one.
+  bool polish(Shooting& shooting, int growing) {
     evaluate(shooting);
     for (int iteration = 0; iteration < task_.options.max_iterations; ++iteration) {
-      if (const auto converged = take(linear_->solve(estimate_, residuals_), shooting, 1)) {
-        return *converged;
-      }
+      const auto solution =
+          iteration < growing ? solve_with_new_directions() : linear_->solve(estimate_, residuals_);
+      if (const auto converged = take(solution, shooting, 1)) return *converged;
     }
     return false;
   }
@@ -232,7 +233,7 @@ class Calibrator {
   Calibration finish(bool converged) {
     result_.covariance =
         linear_->covariance(affordable_directions() / 2, misfit_.inflation(), progress_);
-    result_.converged = polish(*coarse_) && converged;
+    result_.converged = polish(*coarse_, 0) && converged;
     result_.covariance += linear_->masking_covariance(estimate_, residuals_, misfit_.inflation());
     result_.discretisation_error.setZero(prior_.size());
     if (task_.options.solver.refine) return keep(*coarse_);
@@ -240,7 +241,7 @@ class Calibrator {
     Shooting fine(task_, basis_, guess_.field, refined(coarse_->rig().setup), windows_,
                   Shooting::Derivatives::kNo);
     const Eigen::VectorXd coarse_logs = estimate_.logs;
-    result_.converged = polish(fine) && result_.converged;
+    result_.converged = polish(fine, 3) && result_.converged;
     // Richardson's estimate, for a scheme of second order.
     const Eigen::VectorXd error =
         (estimate_.logs - coarse_logs) / (kFinalRefinement * kFinalRefinement - 1);
