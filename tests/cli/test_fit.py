@@ -170,7 +170,11 @@ def test_a_resumed_run_ends_where_an_unbroken_one_does(auricle, cable, run, tmp_
     resumed = auricle(*command, "-o", run, "--resume")
     assert resumed["parameters"] == unbroken["parameters"]
     assert (run / "model.cbor").read_bytes() == (tmp_path / "unbroken/model.cbor").read_bytes()
-    assert sorted(file.name for file in run.iterdir()) == ["model.cbor", "report.html", "result.json"]
+    assert sorted(file.name for file in run.iterdir()) == [
+        "model.cbor",
+        "report.html",
+        "result.json",
+    ]
 
 
 @pytest.mark.parametrize(
