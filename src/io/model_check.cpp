@@ -79,6 +79,34 @@ void check_course(const calibration::Course& course) {
 
 }  // namespace
 
+/// Walks the items' heads (RFC 8949, section 3). We write no tags and no open lengths.
+void require_shallow_cbor(std::string_view bytes) {
+  enum Major { kBytes = 2, kText, kArray, kMap, kTag };
+  constexpr std::size_t kDeepest = 32;
+  const auto take_byte = [&] {
+    require_of_model(!bytes.empty());
+    const auto byte = static_cast<unsigned char>(bytes.front());
+    bytes.remove_prefix(1);
+    return byte;
+  };
+  for (std::vector<std::size_t> items_left{1}; !items_left.empty();) {
+    if (items_left.back()-- == 0) {
+      items_left.pop_back();
+      continue;
+    }
+    const int head = take_byte();
+    const int major = head / 32;
+    const int small = head % 32;
+    require_of_model(small < 28 && major != kTag && items_left.size() <= kDeepest);
+    std::size_t count = small < 24 ? small : 0;
+    for (int i = 0; small >= 24 && i < 1 << (small - 24); ++i) count = 256 * count + take_byte();
+    if (major < kBytes || major > kMap) continue;
+    require_of_model(count <= bytes.size());
+    if (major <= kText) bytes.remove_prefix(count);
+    if (major >= kArray) items_left.push_back(major == kMap ? 2 * count : count);
+  }
+}
+
 void require_consistent(const geometry::Mesh& mesh, const pinn::Harmonics& harmonics) {
   const auto is_node = [&](int node) { return node >= 0 && node < std::ssize(mesh.nodes); };
   require_of_model(mesh.corners == 3 || mesh.corners == 4);

@@ -170,13 +170,13 @@ SavedModel read_model(const Path& path) {
   };
   try {
     const std::string file = read_file(path);
-    // The parser recurses without limit, so it is shown only what starts like a model.
-    if (file.find("format_version") > 64) throw damaged();
+    require_shallow_cbor(file);
     const Json envelope = Json::from_cbor(file);
     require_format_version(envelope, kModelFormatVersion, path);
     const auto& stored = envelope.at("model").get_binary();
     const std::string bytes(stored.begin(), stored.end());
     if (envelope.at("crc32") != checksum_of(bytes)) throw damaged();
+    require_shallow_cbor(bytes);
     Json content = Json::from_cbor(bytes);
     if (envelope.at("format_version") == 1) upgrade_from_format_1(content);
     auto model = content.get<SavedModel>();

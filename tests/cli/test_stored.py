@@ -91,7 +91,7 @@ def test_a_law_may_be_laid_out_anew_or_edited_without_its_checksum(auricle, law,
 @pytest.mark.parametrize(
     ("damage", "cause"),
     [
-        (lambda data: b"\x81" * 10**6, "damaged"),
+        (lambda data: data[:16] + b"\x81" * 10**6, "damaged"),
         (lambda data: data[:-1], "damaged or cut short"),
         (
             lambda data: data.replace(b"format_version\x01", b"format_version\x17"),
