@@ -16,9 +16,10 @@ find_package(CLI11 2.1 REQUIRED)
 include(GNUInstallDirs)
 include(cmake/dependencies.cmake)
 include(cmake/embed.cmake)
+include(cmake/layers.cmake)
 include(cmake/module.cmake)
 
-# One module for each folder of src/. A module may use only those above it.
+# One module for each folder of src/. It may include only from the modules that it links.
 auricle_module(core PUBLIC fmt::fmt hwy::hwy Eigen3::Eigen PRIVATE TBB::tbb)
 auricle_module(mechanics PUBLIC auricle::core)
 auricle_module(cells PUBLIC auricle::core)

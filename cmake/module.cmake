@@ -6,10 +6,12 @@ add_compile_options(-Wall -Wextra -Wshadow -Wno-psabi -Wno-missing-field-initial
 # Makes the library auricle::NAME from src/NAME. The other arguments are the libraries it links.
 function(auricle_module name)
   file(GLOB_RECURSE files CONFIGURE_DEPENDS src/${name}/*.cpp src/${name}/*.hpp)
+  set(all_files ${files})
   list(FILTER files EXCLUDE REGEX "/main\\.cpp$")
   add_library(auricle_${name} STATIC ${files})
   add_library(auricle::${name} ALIAS auricle_${name})
   target_link_libraries(auricle_${name} ${ARGN})
+  auricle_check_includes(${name} "${all_files}" "${ARGN}")
   set_target_properties(auricle_${name} PROPERTIES LINKER_LANGUAGE CXX EXPORT_NAME ${name})
   set_property(GLOBAL APPEND PROPERTY AURICLE_MODULES ${name})
   # Highway compiles a *_simd.cpp by including it again for each instruction set.

@@ -1,3 +1,8 @@
+# The check on includes would refuse geometry, if that did not link core.
+add_test(NAME layers COMMAND ${CMAKE_COMMAND} -Dmodule=geometry -Dallowed=geometry
+  -P ${PROJECT_SOURCE_DIR}/cmake/layers.cmake)
+set_tests_properties(layers PROPERTIES PASS_REGULAR_EXPRESSION "CMake Error.*core/error.hpp")
+
 find_package(GTest)
 find_package(rapidcheck QUIET)
 if(NOT GTest_FOUND OR NOT rapidcheck_FOUND)
