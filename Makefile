@@ -8,7 +8,7 @@ ifeq ($(PRESET),release)
 PYTHON_OPTIONS := -DAURICLE_PYTHON=ON -DPython_EXECUTABLE=$(CURDIR)/.venv/bin/python
 endif
 
-.PHONY: build demo test lint clean
+.PHONY: build demo test bench lint clean
 
 build:
 	@scripts/install-packages build
@@ -32,6 +32,13 @@ test: .venv/ready
 	$(CMAKE_BUILD) --target all tests
 	ctest --preset $(PRESET)
 	AURICLE=$(AURICLE) .venv/bin/pytest $(if $(PYTHON_OPTIONS),,--ignore tests/python)
+
+# `make bench BENCH='simulator --only Sheet'` times a part. bench/speed.py --help lists the options.
+bench: .venv/ready
+	@scripts/install-packages build test
+	cmake --preset $(PRESET) $(PYTHON_OPTIONS) $(CMAKE_OPTIONS)
+	$(CMAKE_BUILD)
+	PYTHONPATH=$(BUILD)/python .venv/bin/python bench/speed.py --auricle $(AURICLE) $(BENCH)
 
 lint: .venv/ready
 	@scripts/install-packages build test lint

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from pinn_tools import Arrays, Bench, Word, axes_of, header, load, rms, row
+from tools import Arrays, Bench, Word, axes_of, header, load, rms, row
 
 TRUTH = {"D": 0.1, "a": 0.05, "b": 0.15, "k": 8.0, "mu1": 0.2, "mu2": 0.3}
 MODEL = '[model]\nname = "aliev-panfilov"\nparameters = { a = 0.05 }\n[output]\nmaps = false\n'

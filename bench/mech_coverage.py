@@ -1,14 +1,30 @@
 """How often the 95% intervals on stress hold the truth, over repeated noisy synthetic tests."""
 
 import argparse
+import csv
 import random
 import tempfile
 from pathlib import Path
 
-from mech_common import Row, discover, read_rows, write_rows
+from tools import Bench
+
+Row = dict[str, str]
 
 # The noise's standard deviation: a share of each stress, and a constant in kPa.
 NOISES = [(0.02, 0.0), (0.05, 0.0), (0.0, 0.4)]
+
+
+def read_rows(path: Path) -> list[Row]:
+    with path.open(newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def write_rows(path: Path, rows: list[Row]) -> Path:
+    with path.open("w", newline="") as file:
+        writer = csv.DictWriter(file, list(rows[0]))
+        writer.writeheader()
+        writer.writerows(rows)
+    return path
 
 
 def with_noise(row: Row, noise: random.Random, share: float, constant: float) -> Row:
@@ -24,11 +40,11 @@ def coverage(auricle: Path, clean: list[Row], trials: int, share: float, constan
     noise = random.Random(1)
     covered: list[bool] = []
     with tempfile.TemporaryDirectory() as folder:
+        bench = Bench(auricle, Path(folder))
         for _ in range(trials):
             rows = [with_noise(row, noise, share, constant) for row in clean]
-            result, _ = discover(
-                auricle, write_rows(Path(folder, "noisy.csv"), rows), Path(folder, "run")
-            )
+            table = write_rows(bench.scratch / "noisy.csv", rows)
+            result = bench.call("mech", "discover", table, "-o", bench.scratch / "run", "--force")
             for curve in result["curves"]:
                 column = f"{curve['stress']}_kPa"
                 truth = [float(row[column]) for row in clean if row["test"] == curve["test"]]

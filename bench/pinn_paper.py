@@ -9,7 +9,7 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
-from pinn_tools import ESTIMATED, SCENARIOS, Arrays, Bench, Fit, Word, axes_of, header, rms, row
+from tools import ESTIMATED, SCENARIOS, Arrays, Bench, Fit, Word, axes_of, header, rms, row
 
 RECIPES = ("paper", "default")
 

@@ -5,8 +5,8 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
-from pinn_tools import Array, Arrays, Bench, Word, header, load, rms, row
 from scipy.interpolate import RBFInterpolator, interp1d
+from tools import Array, Arrays, Bench, Word, header, load, rms, row
 
 ATRIAL_CASE = """
 model = {{ name = "aliev-panfilov" }}

@@ -11,7 +11,7 @@ from pathlib import Path
 from statistics import mean, median
 from typing import Any
 
-from pinn_tools import ESTIMATED, SCENARIOS, header, row
+from tools import ESTIMATED, SCENARIOS, header, row
 
 
 def main() -> None:

@@ -1,41 +1,21 @@
-#!/usr/bin/env python3
-"""Times the simulator beside Finitewave, on a Fenton-Karma sheet and an Aliev-Panfilov cube.
+"""The simulator beside Finitewave, on a Fenton-Karma sheet and an Aliev-Panfilov cube.
 
 Auricle is timed as a whole command, with its start-up and files. Finitewave is timed over its
-steps alone, after it has compiled. Needs numpy, scipy and finitewave.
+steps alone, after it has compiled.
 """
 
-import argparse
-import json
 import os
-import resource
-import subprocess
-import tempfile
-import time
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import finitewave as fw
 import numpy as np
-import scipy.io
+from tools import Process, header, load, row
+
+from .rig import Rig
 
 D = 0.1
 OUTPUT_SPACING = 0.5
-
-
-@dataclass
-class Rig:
-    program: Path
-    threads: int
-    repeats: int
-
-    def clock(self) -> float:
-        """On one thread it is processor time, which other jobs on the machine hardly disturb."""
-        if self.threads > 1:
-            return time.perf_counter()
-        children = resource.getrusage(resource.RUSAGE_CHILDREN)
-        return time.process_time() + children.ru_utime + children.ru_stime
 
 
 @dataclass
@@ -69,33 +49,15 @@ def speed_from(x: Any, arrivals: Any, side: float) -> float:
     return float(1 / np.polyfit(x[middle], arrivals[middle], 1)[0])
 
 
-def run_auricle(
-    rig: Rig, problem: Problem, cells: list[int], spacing: float, rest: str
-) -> tuple[dict[str, Any], Any, float]:
-    """Returns the result, the maps and the seconds."""
+def run_auricle(rig: Rig, problem: Problem, cells: list[int], spacing: float, rest: str) -> Process:
     parameters = ", ".join(f"{name} = {value}" for name, value in problem.peer_parameters.items())
-    with tempfile.TemporaryDirectory() as name:
-        case, run = Path(name, "case.toml"), Path(name, "run")
-        case.write_text(
-            f'[model]\nname = "{problem.model}"\nparameters = {{ {parameters} }}\n'
-            f"[grid]\ncells = {cells}\nspacing = {spacing}\n[diffusion]\nD = {D}\n"
-            f'[[stimulus]]\nkind = "reset"\nvalue = 1\nbox = {{ x = [0, 2] }}\n{rest}'
-        )
-        command = [
-            str(rig.program),
-            "ep",
-            "simulate",
-            str(case),
-            "-o",
-            str(run),
-            "--json",
-            "--quiet",
-        ]
-        start = rig.clock()
-        result = json.loads(subprocess.check_output([*command, f"--threads={rig.threads}"]))
-        seconds = rig.clock() - start
-        maps = result["maps"] and scipy.io.loadmat(run / "maps.mat", squeeze_me=True)
-        return result, maps, seconds
+    case = rig.scratch / "case.toml"
+    case.write_text(
+        f'[model]\nname = "{problem.model}"\nparameters = {{ {parameters} }}\n'
+        f"[grid]\ncells = {cells}\nspacing = {spacing}\n[diffusion]\nD = {D}\n"
+        f'[[stimulus]]\nkind = "reset"\nvalue = 1\nbox = {{ x = [0, 2] }}\n{rest}'
+    )
+    return rig.time_command("ep", "simulate", case, "-o", rig.scratch / "race", "--force")
 
 
 def auricle_wave(
@@ -104,7 +66,8 @@ def auricle_wave(
     """Returns the wave's speed and the seconds."""
     cells = [round(problem.side / OUTPUT_SPACING)] * dimension
     rest = f"[time]\nend = {problem.end}\n{solver}"
-    _, maps, seconds = run_auricle(rig, problem, cells, OUTPUT_SPACING, rest)
+    seconds = run_auricle(rig, problem, cells, OUTPUT_SPACING, rest).seconds
+    maps = load(rig.scratch / "race/maps.mat")
     arrivals = maps["activation_time"].reshape(cells[0], -1)[:, 0]
     return speed_from(maps["x"], arrivals, problem.side), seconds
 
@@ -126,12 +89,7 @@ def run_peer(model: Any, duration: float, threads: int) -> None:
 
 
 def peer_seconds(rig: Rig, model: Any, duration: float) -> float:
-    times = []
-    for _ in range(rig.repeats):
-        start = rig.clock()
-        run_peer(model, duration, rig.threads)
-        times.append(rig.clock() - start)
-    return min(times)
+    return rig.time_call(lambda: run_peer(model, duration, len(os.sched_getaffinity(0))))
 
 
 def peer_speed(problem: Problem, spacing: float, step: float) -> float:
@@ -167,20 +125,17 @@ def cheapest_peer_setting(problem: Problem, exact: float) -> tuple[float, float,
 
 def compare_at_equal_error(rig: Rig, problem: Problem) -> None:
     exact, _ = auricle_wave(rig, problem, 1, "[solver]\nrefine = 21\ntime_step = 0.004")
-    speed, ours = min(
-        (auricle_wave(rig, problem, problem.dimension) for _ in range(rig.repeats)),
-        key=lambda run: run[1],
-    )
+    speed, ours = auricle_wave(rig, problem, problem.dimension)
     spacing, step, error = cheapest_peer_setting(problem, exact)
     cells = [round(problem.side / spacing)] * problem.dimension
     # Every step costs the same, so a hundredth of them is timed.
     model = peer_model(problem, cells, spacing, step)
     theirs = 100 * peer_seconds(rig, model, problem.end / 100)
-    print(
-        f"{problem.model}, {problem.side} mm in {problem.dimension}D: "
-        f"Auricle {ours:.2f} s (error {speed / exact - 1:+.2%}), "
-        f"Finitewave {theirs:.1f} s (error {error:+.2%} at h = {spacing:.3f}, dt = {step:.4f}): "
-        f"{theirs / ours:.0f}x"
+    row(
+        f"{problem.model}, {problem.side} mm in {problem.dimension}D",
+        f"{ours:.2f}, {speed / exact - 1:+.2%}",
+        f"{theirs:.0f}, {error:+.2%}",
+        round(theirs / ours),
     )
 
 
@@ -190,29 +145,18 @@ def compare_kernels(rig: Rig, problem: Problem) -> None:
         f"[time]\nend = {1000 * step}\n[output]\nmaps = false\ninterval = {1000 * step}\n"
         f"[solver]\nrefine = 1\ntime_step = {step}"
     )
-    runs = [run_auricle(rig, problem, cells, 0.25, rest) for _ in range(rig.repeats)]
-    solver = runs[0][0]["solver"]
-    ours = solver["nodes"] * solver["stages"] / min(run[2] for run in runs)
+    done = run_auricle(rig, problem, cells, 0.25, rest)
+    ours = done.result["solver"]["nodes"] * done.result["solver"]["stages"] / done.seconds
     model = peer_model(problem, cells, 0.25, step)
     theirs = np.prod(cells) * 100 / peer_seconds(rig, model, 100 * step)
-    print(
-        f"{problem.model}, {problem.kernel_cells}^{problem.dimension}: "
-        f"Auricle {ours / 1e6:.0f} M cell-stages/s ({solver['precision']}, fourth order), "
-        f"Finitewave {theirs / 1e6:.0f} M ({model.npfloat}, second order): {ours / theirs:.1f}x"
-    )
+    name = f"{problem.model}, {problem.kernel_cells}^{problem.dimension}"
+    row(name, round(ours / 1e6), round(theirs / 1e6), round(ours / theirs))
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("auricle", type=Path)
-    parser.add_argument("--repeats", type=int, default=3, help="the best of so many counts")
-    parser.add_argument("--threads", type=int, default=os.cpu_count())
-    args = parser.parse_args()
-    rig = Rig(args.auricle, args.threads, args.repeats)
+def run(rig: Rig) -> None:
+    header("Million cell-stages a second", "Auricle", "Finitewave", "Ratio")
     for problem in PROBLEMS:
         compare_kernels(rig, problem)
+    header("Seconds, and error in wave speed", "Auricle", "Finitewave", "Ratio")
+    for problem in PROBLEMS:
         compare_at_equal_error(rig, problem)
-
-
-if __name__ == "__main__":
-    main()

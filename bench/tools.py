@@ -1,10 +1,12 @@
-"""What the PINN benchmarks share: running the command, and recordings as arrays."""
+"""What the benchmarks share: running and timing the command, recordings as arrays, and tables."""
 
 import json
+import os
 import subprocess
+import sys
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import scipy.io
@@ -16,6 +18,35 @@ ESTIMATED = ("D", "tau_d", "tau_r", "tau_si", "tau_0")
 Array = NDArray[np.float64]
 Arrays = dict[str, Any]
 Word = str | Path | float
+
+# A child's peak memory counts its parent's, so a small parent starts and measures it.
+MEASURE = """
+import os, sys, time
+start = time.perf_counter()
+_, status, usage = os.wait4(os.posix_spawnp(sys.argv[1], sys.argv[1:], os.environ), 0)
+print(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+sys.exit(os.waitstatus_to_exitcode(status))
+"""
+
+
+class Process(NamedTuple):
+    seconds: float
+    cpu_seconds: float
+    megabytes: float
+    output: str
+
+    @property
+    def result(self) -> dict[str, Any]:
+        return dict(json.loads(self.output))
+
+
+def run(*words: Word, **variables: str) -> Process:
+    """Runs a whole process, with `variables` added to its environment."""
+    command = [sys.executable, "-I", "-S", "-c", MEASURE, *map(str, words)]
+    printed = subprocess.check_output(command, env=os.environ | variables, text=True)
+    output, _, costs = printed.rstrip().rpartition("\n")
+    seconds, cpu_seconds, megabytes = map(float, costs.split())
+    return Process(seconds, cpu_seconds, megabytes, output)
 
 
 @dataclass(frozen=True)
@@ -29,10 +60,11 @@ class Bench:
     program: Path
     scratch: Path
 
+    def run(self, *words: Word, **variables: str) -> Process:
+        return run(self.program.resolve(), *words, "--json", "--quiet", **variables)
+
     def call(self, *words: Word) -> dict[str, Any]:
-        command = [str(word) for word in (self.program.resolve(), *words, "--json", "--quiet")]
-        result: dict[str, Any] = json.loads(subprocess.check_output(command))
-        return result
+        return self.run(*words).result
 
     def save(self, name: str, arrays: Arrays) -> Path:
         scipy.io.savemat(self.scratch / name, arrays)

@@ -1,0 +1,1 @@
+"""The suites of speed.py. Each has a function `run`, which prints its tables."""
