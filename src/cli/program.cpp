@@ -3,6 +3,7 @@
 #include <sstream>
 
 #include "cli/commands.hpp"
+#include "core/simd.hpp"
 
 namespace auricle::cli {
 namespace {
@@ -29,6 +30,7 @@ std::string command_reached(const CLI::App& app) {
 }  // namespace
 
 workflow::Outcome execute(const std::vector<std::string>& words, const Progress& progress) {
+  limit_simd_by_environment();
   Program program;
   program.progress = progress;
   add_commands(program);
