@@ -76,11 +76,33 @@ class Interpolation {
   std::vector<std::array<std::ptrdiff_t, 2>> around_;
 };
 
+/// The fitted potential at the recording's sites. Ask for the frames in order.
+class FittedFrames {
+ public:
+  FittedFrames(const Problem& problem, const Field& field) : problem_(problem), field_(field) {}
+
+  std::span<const float> at(std::size_t frame) {
+    const std::size_t sites = problem_.places.size();
+    const std::size_t batch = frames_in_batch(sites);
+    if (frame % batch == 0) {
+      const std::span later = std::span(problem_.recording.times).subspan(frame);
+      values_ = predict(field_, problem_.places, later.first(std::min(batch, later.size())), 1);
+    }
+    return std::span(values_.front()).subspan(frame % batch * sites, sites);
+  }
+
+ private:
+  const Problem& problem_;
+  const Field& field_;
+  std::vector<std::vector<float>> values_;
+};
+
 Assessment compare_with_data(const Problem& problem, const Field& field, const HeldOut& held_out,
                              const Progress& progress) {
   const Recording& recording = problem.recording;
   const std::vector<std::uint32_t> sites = spatial_order(recording.sites);
   Interpolation interpolation(recording, held_out);
+  FittedFrames fitted_frames(problem, field);
   Assessment assessment;
   HeldOutTally in_all;
   RootMean training;
@@ -88,7 +110,7 @@ Assessment compare_with_data(const Problem& problem, const Field& field, const H
   RootMean shared_in_time;
   std::vector<float> last_misfit(sites.size(), kMissing);
   for (std::size_t frame = 0; frame < recording.times.size(); ++frame) {
-    const auto fitted = predict(field, problem.places, {&recording.times[frame], 1}, 1).front();
+    const std::span fitted = fitted_frames.at(frame);
     HeldOutTally in_frame;
     float neighbours_misfit = kMissing;
     for (const std::uint32_t site : sites) {

@@ -7,22 +7,31 @@
 namespace auricle::pinn {
 namespace {
 
-void predict_frame(const Domain& domain, const Network& network,
-                   std::span<const std::optional<Place>> places, double time, Crew& crew,
-                   std::vector<std::vector<float>>& values, std::size_t frame) {
+/// Fills `values` from `first_frame` on. A tile holds several frames of each place, so that few
+/// places still fill it, and a mesh's nodes are fetched once for all of them.
+void predict_frames(const Domain& domain, const Network& network,
+                    std::span<const std::optional<Place>> places, std::span<const double> times,
+                    Crew& crew, std::vector<std::vector<float>>& values, std::size_t first_frame) {
   constexpr std::size_t kPerTile = Tile::capacity(1);
-  const std::size_t tiles = (places.size() + kPerTile - 1) / kPerTile;
+  const std::size_t samples = places.size() * times.size();
+  const std::size_t tiles = (samples + kPerTile - 1) / kPerTile;
   crew.for_each_tile(tiles, [&](std::size_t index, Tile& tile, Workspace& work) {
     const std::size_t first = index * kPerTile;
-    tile.points = static_cast<int>(std::min(kPerTile, places.size() - first));
+    const auto place_and_frame = [&](int point) {
+      return std::pair((first + point) / times.size(), (first + point) % times.size());
+    };
+    tile.points = static_cast<int>(std::min(kPerTile, samples - first));
     for (int p = 0; p < tile.points; ++p) {
-      domain.write(places[first + p].value_or(Place{}), start_point(tile, p, time));
+      const auto [place, frame] = place_and_frame(p);
+      domain.write(places[place].value_or(Place{}), start_point(tile, p, times[frame]));
     }
     forward(network, tile, work);
-    for (std::size_t v = 0; v < values.size(); ++v) {
-      float* const to = &values[v][frame * places.size() + first];
-      for (int p = 0; p < tile.points; ++p)
-        to[p] = places[first + p] ? work.outputs[p][v] : kMissing;
+    for (int p = 0; p < tile.points; ++p) {
+      const auto [place, frame] = place_and_frame(p);
+      for (std::size_t v = 0; v < values.size(); ++v) {
+        values[v][(first_frame + frame) * places.size() + place] =
+            places[place] ? work.outputs[p][v] : kMissing;
+      }
     }
   });
 }
@@ -48,8 +57,14 @@ std::vector<std::vector<float>> predict(const Domain& domain, const Network& net
                                         std::span<const std::optional<Place>> places, double time) {
   Crew crew(network);
   std::vector values(network.outputs.size(), std::vector<float>(places.size()));
-  predict_frame(domain, network, places, time, crew, values, 0);
+  predict_frames(domain, network, places, {&time, 1}, crew, values, 0);
   return values;
+}
+
+std::size_t frames_in_batch(std::size_t places) {
+  // A tile then writes a whole cache line of each frame.
+  constexpr std::size_t kFewest = Tile::capacity(1) / kLine;
+  return std::max(kFewest, (1 << 16) / (places + 1));
 }
 
 std::vector<std::vector<float>> predict(const Field& field,
@@ -59,10 +74,13 @@ std::vector<std::vector<float>> predict(const Field& field,
   std::vector<std::vector<float>> values(variables);
   for (auto& variable : values) variable.resize(places.size() * times.size());
   Crew crew(field.windows.front().network);
-  for (std::size_t frame = 0; frame < times.size(); ++frame) {
-    predict_frame(field.domain, field.network_at(times[frame]), places, times[frame], crew, values,
-                  frame);
-    progress.advance(static_cast<double>(frame + 1) / times.size(), "predicting");
+  for (std::size_t first = 0, end = 0; first < times.size(); first = end) {
+    const Network& network = field.network_at(times[first]);
+    const std::size_t limit = std::min(times.size(), first + frames_in_batch(places.size()));
+    while (end < limit && &field.network_at(times[end]) == &network) ++end;
+    predict_frames(field.domain, network, places, times.subspan(first, end - first), crew, values,
+                   first);
+    progress.advance(static_cast<double>(end) / times.size(), "predicting");
   }
   return values;
 }

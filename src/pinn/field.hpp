@@ -35,6 +35,9 @@ JetRows start_point(Tile& tile, int point, double time);
                                                       std::span<const std::optional<Place>> places,
                                                       double time);
 
+/// How many frames of so many places are best predicted in one call.
+[[nodiscard]] std::size_t frames_in_batch(std::size_t places);
+
 /// The first `variables` of the potential and the gates, as [variable][frame * places + place].
 [[nodiscard]] std::vector<std::vector<float>> predict(const Field& field,
                                                       std::span<const std::optional<Place>> places,

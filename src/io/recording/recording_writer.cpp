@@ -14,9 +14,10 @@ struct PlaceColumn {
   std::span<const double> values;
   std::size_t stride;  ///< How many samples in [frame][site] share each value.
 
-  [[nodiscard]] double at(std::size_t sample) const {
-    return values[sample / stride % values.size()];
+  [[nodiscard]] std::size_t index(std::size_t sample) const {
+    return sample / stride % values.size();
   }
+  [[nodiscard]] double at(std::size_t sample) const { return values[index(sample)]; }
 };
 
 /// t, x, y and z.
@@ -83,10 +84,14 @@ void write_rows(OutputFile& file, const Layout& layout, const std::vector<NamedF
   for (const NamedField& field : fields)
     add_title(field.name, field.name == "V" ? layout.potential_unit : "");
   text[text.size() - 1] = '\n';
+  std::vector<std::vector<std::string>> cells(columns.size());  // Each recurs in many rows.
+  for (std::size_t c = 0; c < columns.size(); ++c) {
+    for (const double value : columns[c].values) cells[c].push_back(fmt::format("{},", value));
+  }
   for (std::size_t row = 0, rows = row_count(layout); row < rows; ++row) {
     const std::size_t sample = layout.rows.empty() ? row : layout.rows[row];
-    for (const PlaceColumn& column : columns)
-      fmt::format_to(fmt::appender(text), "{},", column.at(sample));
+    for (std::size_t c = 0; c < columns.size(); ++c)
+      text.append(cells[c][columns[c].index(sample)]);
     for (const NamedField& field : fields)
       fmt::format_to(fmt::appender(text), "{},", field.values[sample]);
     text[text.size() - 1] = '\n';

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/subnormals.hpp"
 #include "core/threads.hpp"
 
 namespace auricle::pinn {
@@ -13,6 +14,7 @@ Crew::Crew(const Network& network)
 void Crew::for_each_tile(std::size_t tiles,
                          const std::function<void(std::size_t, Tile&, Workspace&)>& task) {
   parallel_for(members_.size(), [&](std::size_t m) {
+    const WithoutSubnormals guard;
     for (std::size_t index = m; index < tiles; index += members_.size()) {
       task(index, members_[m].tile, members_[m].work);
     }

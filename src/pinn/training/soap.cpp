@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "core/subnormals.hpp"
+
 namespace auricle::pinn {
 namespace {
 
@@ -57,6 +59,7 @@ Optimiser::Optimiser(const OptimiserOptions& options, const Matrix& layer)
       transposed_(layer.cols(), layer.rows()) {}
 
 void Optimiser::step(float rate, Moments& moments, Matrix& layer) {
+  const WithoutSubnormals guard;  // The squares of small gradients.
   ++moments.steps;
   if (options_.rotate) {
     track_covariances(moments);
