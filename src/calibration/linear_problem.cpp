@@ -1,6 +1,7 @@
 #include "calibration/linear_problem.hpp"
 
 #include <Eigen/Cholesky>
+#include <numeric>
 
 #include "core/threads.hpp"
 
@@ -11,7 +12,18 @@ constexpr double kPriorWeight = 1 / (kPriorSpread * kPriorSpread);
 /// Of a step in a parameter's logarithm.
 constexpr double kLongestStep = 0.4;
 
-double product(const Vector& a, const Vector& b) { return a.cast<double>().dot(b.cast<double>()); }
+/// In double precision. Eigen would keep a single sum, on which every addition waits.
+double product(const Vector& a, const Vector& b) {
+  constexpr int kSums = 8;
+  std::array<double, kSums> sums{};
+  Eigen::Index i = 0;
+  for (; i + kSums <= a.size(); i += kSums) {
+#pragma GCC unroll 8
+    for (int k = 0; k < kSums; ++k) sums[k] += double{a[i + k]} * b[i + k];
+  }
+  for (; i < a.size(); ++i) sums[0] += double{a[i]} * b[i];
+  return std::reduce(sums.begin(), sums.end());
+}
 
 Eigen::VectorXd damped_step(Eigen::MatrixXd curvature, const Eigen::VectorXd& slope) {
   for (double damping = kPriorWeight;; damping *= 2) {

@@ -1,8 +1,10 @@
 #include "geometry/subdivision.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <cstdint>
 #include <map>
+#include <memory_resource>
 #include <unordered_map>
 
 namespace auricle::geometry {
@@ -71,7 +73,9 @@ Quadruple best_order(const Mesh& mesh, std::size_t element) {
 class FineNodes {
  public:
   FineNodes(const Mesh& coarse, int parts, Subdivision& result)
-      : coarse_(coarse), parts_(parts), result_(result), kept_(coarse.nodes.size(), -1) {}
+      : coarse_(coarse), parts_(parts), result_(result), kept_(coarse.nodes.size(), -1) {
+    added_.reserve(coarse.nodes.size() * (std::lround(std::pow(parts, coarse.dimension())) - 1));
+  }
 
   int number(const Quadruple& corners, const Quadruple& weights) {
     int& number = slot(corners, weights);
@@ -114,7 +118,8 @@ class FineNodes {
   int parts_;
   Subdivision& result_;
   std::vector<int> kept_;
-  std::unordered_map<Key, int, Hash> added_;
+  std::pmr::monotonic_buffer_resource memory_;
+  std::pmr::unordered_map<Key, int, Hash> added_{&memory_};
   SparseRow row_;
 };
 

@@ -67,7 +67,7 @@ Vector3 pulled_back(const Matrix3& f, const Vector3& v) {
 }
 
 /// a b' + b a'
-Strain<double> symmetric_product(const Vector3& a, const Vector3& b) {
+inline Strain<double> symmetric_product(const Vector3& a, const Vector3& b) {
   return {2 * a[0] * b[0],           2 * a[1] * b[1],           2 * a[2] * b[2],
           a[0] * b[1] + a[1] * b[0], a[0] * b[2] + a[2] * b[0], a[1] * b[2] + a[2] * b[1]};
 }

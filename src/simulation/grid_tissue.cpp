@@ -25,6 +25,20 @@ SparseMatrix cubic_weights(int from, int to) {
   });
 }
 
+/// Sets `kCount` neighbouring values. Their sums stay in registers.
+template <int kCount>
+void weigh(const SparseMatrix& weights, std::size_t row, const float* from, std::size_t stride,
+           float* to) {
+  std::array<float, kCount> sums{};
+  for (int k = weights.starts[row]; k < weights.starts[row + 1]; ++k) {
+    const auto weight = static_cast<float>(weights.values[k]);
+    const float* const line = from + weights.columns[k] * stride;
+#pragma GCC unroll 16
+    for (int i = 0; i < kCount; ++i) sums[i] += weight * line[i];
+  }
+  std::ranges::copy(sums, to);
+}
+
 /// Applies `weights` along the axis of `length` values that lie `stride` apart.
 std::vector<float> resample_axis(std::span<const float> values, const SparseMatrix& weights,
                                  std::size_t length, std::size_t stride) {
@@ -37,11 +51,10 @@ std::vector<float> resample_axis(std::span<const float> values, const SparseMatr
         row = 0;
         sheet += length * stride;
       }
-      for (int k = weights.starts[row]; k < weights.starts[row + 1]; ++k) {
-        const auto weight = static_cast<float>(weights.values[k]);
-        const float* from = sheet + weights.columns[k] * stride;
-        for (std::size_t i = 0; i < stride; ++i) result[line * stride + i] += weight * from[i];
-      }
+      float* const to = &result[line * stride];
+      std::size_t i = 0;
+      for (; i + 16 <= stride; i += 16) weigh<16>(weights, row, sheet + i, stride, to + i);
+      for (; i < stride; ++i) weigh<1>(weights, row, sheet + i, stride, to + i);
     }
   };
   parallel_blocks(result.size() / stride, (1 << 15) / stride + 1, fill_lines);

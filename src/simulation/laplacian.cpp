@@ -65,6 +65,15 @@ struct GroupLayout {
   bool consecutive = false;
 };
 
+void find_equal_weights(Couplings& couplings) {
+  std::span<const float> earlier;
+  for (Couplings::Group& group : couplings.groups) {
+    const auto own = std::span(couplings.weights).subspan(group.weights, group.terms * kGroup);
+    if (earlier.empty() || !std::ranges::equal(own, earlier)) earlier = own;
+    group.equal_weights = earlier.data() - couplings.weights.data();
+  }
+}
+
 double gershgorin_bound(const Couplings& couplings) {
   double bound = 0;
   for (const Couplings::Group& group : couplings.groups) {
@@ -129,6 +138,7 @@ Couplings::Couplings(const geometry::SparseMatrix& stiffness, std::span<const do
         .store(neighbours.data() + groups[index].neighbours,
                weights.data() + groups[index].weights);
   });
+  find_equal_weights(*this);
 }
 
 void Couplings::scale(const std::function<float(std::size_t, std::size_t)>& factor) {
@@ -143,6 +153,7 @@ void Couplings::scale(const std::function<float(std::size_t, std::size_t)>& fact
           factor(index * kGroup + lane, group.consecutive ? others[k / kGroup] + lane : others[k]);
     }
   }
+  find_equal_weights(*this);
 }
 
 double fastest_decay(const Laplacian& laplacian) {

@@ -34,7 +34,9 @@ struct Stencil {
 /// one neighbour and its weight.
 struct Couplings {
   struct Group {
-    std::size_t weights;     ///< Where its weights begin.
+    std::size_t weights;  ///< Where its weights begin.
+    /// Where they, or an earlier group's equal ones, begin. In uniform tissue these stay in cache.
+    std::size_t equal_weights;
     std::size_t neighbours;  ///< Where its neighbours begin.
     int terms;
     /// Whether each term's neighbours are consecutive nodes, as in the regular parts of a mesh.

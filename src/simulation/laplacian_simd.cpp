@@ -88,7 +88,7 @@ void apply_couplings(const Couplings& couplings, const float* u, std::size_t beg
     const Vector centre = hn::LoadU(kFloats, u + node);
     const Couplings::Group& group = couplings.groups[node / kGroup];
     const std::size_t lane = node % kGroup;
-    const float* weights = couplings.weights.data() + group.weights + lane;
+    const float* weights = couplings.weights.data() + group.equal_weights + lane;
     const int* neighbours = couplings.neighbours.data() + group.neighbours;
     Vector sum = hn::Zero(kFloats);
     for (int term = 0; term < group.terms; ++term) {

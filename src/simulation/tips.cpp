@@ -55,6 +55,8 @@ std::vector<Tip> TipFinder::tips(const std::vector<float>& potential,
   std::vector<Tip> tips;
   for (std::size_t triangle = 0; triangle < surface_.element_count(); ++triangle) {
     const std::span corners = surface_.element(triangle);
+    const auto is_excited = [&](int corner) { return potential[corners[corner]] > level_; };
+    if (is_excited(0) == is_excited(1) && is_excited(1) == is_excited(2)) continue;
     const auto above_level = [&](const std::vector<float>& values) {
       return Point{values[corners[0]] - level_, values[corners[1]] - level_,
                    values[corners[2]] - level_};
