@@ -81,9 +81,16 @@ void apply_stencil(const Stencil stencil, const float* u, std::size_t begin, std
   }
 }
 
+/// Plain loads: on AMD's cores the gather instruction takes up to half as long again.
+HWY_INLINE Vector gather(const float* u, const int* nodes) {
+  HWY_ALIGN std::array<float, kLanes> values;
+#pragma GCC unroll 16
+  for (int lane = 0; lane < kLanes; ++lane) values[lane] = u[nodes[lane]];
+  return hn::Load(kFloats, values.data());
+}
+
 void apply_couplings(const Couplings& couplings, const float* u, std::size_t begin, std::size_t end,
                      float* HWY_RESTRICT out) {
-  const hn::RebindToSigned<Tag> ints;
   for (std::size_t node = begin; node < end; node += kLanes) {
     const Vector centre = hn::LoadU(kFloats, u + node);
     const Couplings::Group& group = couplings.groups[node / kGroup];
@@ -92,10 +99,8 @@ void apply_couplings(const Couplings& couplings, const float* u, std::size_t beg
     const int* neighbours = couplings.neighbours.data() + group.neighbours;
     Vector sum = hn::Zero(kFloats);
     for (int term = 0; term < group.terms; ++term) {
-      const Vector other =
-          group.consecutive
-              ? hn::LoadU(kFloats, u + lane + neighbours[term])
-              : hn::GatherIndex(kFloats, u, hn::LoadU(ints, neighbours + term * kGroup + lane));
+      const Vector other = group.consecutive ? hn::LoadU(kFloats, u + lane + neighbours[term])
+                                             : gather(u, neighbours + term * kGroup + lane);
       sum = hn::MulAdd(hn::LoadU(kFloats, weights + term * kGroup), hn::Sub(other, centre), sum);
     }
     hn::StoreU(sum, kFloats, out + (node - begin));
