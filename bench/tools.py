@@ -43,8 +43,10 @@ class Process(NamedTuple):
 def run(*words: Word, **variables: str) -> Process:
     """Runs a whole process, with `variables` added to its environment."""
     command = [sys.executable, "-I", "-S", "-c", MEASURE, *map(str, words)]
-    printed = subprocess.check_output(command, env=os.environ | variables, text=True)
-    output, _, costs = printed.rstrip().rpartition("\n")
+    done = subprocess.run(command, env=os.environ | variables, stdout=subprocess.PIPE, text=True)
+    if done.returncode != 0:
+        sys.exit(f"This failed: {' '.join(map(str, words))}")
+    output, _, costs = done.stdout.rstrip().rpartition("\n")
     seconds, cpu_seconds, megabytes = map(float, costs.split())
     return Process(seconds, cpu_seconds, megabytes, output)
 

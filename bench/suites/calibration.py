@@ -1,5 +1,6 @@
 """Calibration from a short first guess, and its forecast."""
 
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -30,7 +31,7 @@ def run(rig: Rig) -> None:
         options: dict[str, Word] = {"at": query, "axes": "x,y,t"}
         return Job("ep predict", rig.scratch / "run", options, "forecast.npz")
 
-    jobs = {
+    jobs: dict[str, Callable[[int], Job]] = {
         "Calibrate a cable of 60 sites": partial(calibrate, 1, 60),
         "Calibrate a sheet of 600 sites": partial(calibrate, 2, 600),
         "Forecast that sheet for 300 frames": forecast,

@@ -11,8 +11,8 @@ import pandas as pd
 from tools import Array, Arrays, Bench
 
 ISOTROPIC = [
-    {"term": "I1", "amplitude": 2.3},
-    {"term": "exp(K2)", "amplitude": 0.7, "exponent": 1.9},
+    {"term": "I2", "amplitude": 0.6},
+    {"term": "exp(I1)", "amplitude": 1.7, "exponent": 1.9},
 ]
 FIBRES = [{"term": "exp(I4_1^2)", "amplitude": 0.4, "exponent": 6.0}]
 MODES = {

@@ -34,11 +34,9 @@ class Job:
         """The same job on data in memory. It writes the same files."""
         function: Any = reduce(getattr, self.command.split(), auricle)
         options = {name: in_memory(value) for name, value in self.options.items()}
-        options["output"] = folder / (self.output or "run")
+        options |= {"output": folder / (self.output or "run"), "progress": False}
         if not self.output:
             options["force"] = True
-        if self.command != "mech export":
-            options["progress"] = False
         return partial(function, in_memory(self.source), **options)
 
 
