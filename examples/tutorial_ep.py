@@ -38,6 +38,6 @@ print("Calibrated:", calibration.estimates, calibration.intervals, calibration.t
 calibration.save(folder / "calibration", force=True)
 
 # A calibration can look past the last frame.
-forecast = auricle.predict(calibration, {"x": truth["x"], "t": truth["t"][25:]})
+forecast = auricle.predict(calibration, times=truth["t"][25:])
 for name, guess in {"the forecast": forecast.V, "the last frame, held": truth.V[:, 24:25]}.items():
     print(f"RMSE of {name}: {np.sqrt(np.mean((guess - truth.V[:, 25:]) ** 2)):.3f}")

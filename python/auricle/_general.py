@@ -33,15 +33,19 @@ def load(folder: File) -> Any:
 @overload
 def predict(model: Law, at: Table, **options: Any) -> Prediction: ...
 @overload
-def predict(model: Fit | Calibration, at: Recording, **options: Any) -> Field: ...
+def predict(model: Fit | Calibration, at: "Recording | None" = None, **options: Any) -> Field: ...
 @overload
-def predict(model: Material, at: "Table | Recording", **options: Any) -> Prediction | Field: ...
-def predict(model: Any, at: Any, **options: Any) -> Prediction | Field:
+def predict(
+    model: Material, at: "Table | Recording | None" = None, **options: Any
+) -> Prediction | Field: ...
+def predict(model: Any, at: Any = None, **options: Any) -> Prediction | Field:
     """`mech.predict` for a law, and `ep.predict` for a fit or a calibration. See their options."""
     if isinstance(model, PATH):
         is_law = Path(model).suffix == ".json" or Path(model, "law.json").exists()
     else:
         is_law = not isinstance(model, FittedRun)
+    if is_law and at is None:
+        raise InputError("at: a law needs a table of stretches or loads to answer")
     return mech.predict(model, at, **options) if is_law else ep.predict(model, at, **options)
 
 

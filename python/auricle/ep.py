@@ -5,7 +5,10 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any, Literal
 
+import numpy as np
+
 from ._command import Command
+from ._errors import InputError
 from ._outputs import Field
 from ._runs import Calibration, Fit, Simulation
 from ._types import Array, Arrays, File, Mesh, Model, Names, Numbers, Progress, Recording, Stimuli
@@ -160,8 +163,10 @@ def calibrate(
 @_PREDICT.documents
 def predict(
     run: Model,
-    at: Recording,
+    at: Recording | None = None,
     *,
+    times: float | Numbers | None = None,
+    time_range: Numbers | None = None,
     gates: bool = False,
     model_units: bool = False,
     variables: Mapping[str, str] | None = None,
@@ -175,8 +180,11 @@ def predict(
     threads: int | None = None,
     progress: Progress = True,
 ) -> Field:
-    """Evaluates a Fit, or forecasts a Calibration, at the sites and times of the recording `at`.
+    """Evaluates a Fit, or forecasts a Calibration, by default at its recording's sites and times.
 
-    `at` needs no `V`. `run` may be a run's folder.
+    `times`, `time_range`, `frame_interval` and `pixel_size` ask for others. So does `at`, a
+    recording that needs no `V`. `run` may be a run's folder.
     """
+    if times is not None and np.size(times) == 0:
+        raise InputError("times: there are none; give at least one")
     return _PREDICT.make(Field, locals())

@@ -13,20 +13,21 @@ void add_run_options(CLI::App& command, workflow::RunOptions& options) {
   command.add_option("--fingerprint", options.fingerprint)->group("");  // For Python's reuse=True.
 }
 
-void set_job(CLI::App& command, std::function<workflow::Outcome(const Progress&)> job) {
+void set_job(CLI::App& command, const std::function<workflow::Outcome(const Progress&)>& job) {
   struct Shared {
     int threads = 0;
     bool quiet = false;
     bool json = false;
   };
   const auto shared = std::make_shared<Shared>();
+  command.option_defaults()->group("Options");
   command.add_option("--threads", shared->threads, "Most threads to use (default: every core)")
       ->check(CLI::Range(1, 4096));
   command.add_flag("--quiet", shared->quiet, "Show no progress");
   command.add_flag("--json", shared->json, "Print the result as JSON");
   CLI::App* root = &command;
   while (root->get_parent() != nullptr) root = root->get_parent();
-  command.callback([&program = dynamic_cast<Program&>(*root), shared, job = std::move(job)] {
+  command.callback([&program = dynamic_cast<Program&>(*root), shared, job] {
     const Progress progress = shared->quiet
                                   ? Progress{.stop_requested = program.progress.stop_requested}
                                   : program.progress;

@@ -16,12 +16,22 @@ struct Program : CLI::App {
   workflow::Outcome outcome;
 };
 
+/// An option that takes one word, such as 0,30,0,30, and so cannot swallow the next argument.
+template <class T>
+CLI::Option* add_comma_list(CLI::App& command, const std::string& name, std::vector<T>& list,
+                            const std::string& form, const std::string& help) {
+  return command.add_option(name, list, help)
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->type_name(form);
+}
+
 /// Adds -o, --force and --seed.
 void add_run_options(CLI::App& command, workflow::RunOptions& options);
 
 /// Makes `job` what the command does, and adds --threads, --quiet and --json. Options that the job
 /// reads must outlive this call: let it own them through a `shared_ptr`.
-void set_job(CLI::App& command, std::function<workflow::Outcome(const Progress&)> job);
+void set_job(CLI::App& command, const std::function<workflow::Outcome(const Progress&)>& job);
 
 void add_mech_commands(CLI::App& mech);
 void add_ep_simulate(CLI::App& ep);

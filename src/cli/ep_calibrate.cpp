@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "cli/help.hpp"
 #include "cli/problem_options.hpp"
 #include "cli/training_options.hpp"
 
@@ -18,7 +19,8 @@ void add_solver_options(CLI::App& command, simulation::SolverOptions& solver) {
       .add_option("--refine", solver.refine,
                   "Cut each cell or edge into so many parts, and take that grid as exact")
       ->check(CLI::Range(1, 10'000));
-  command.add_option("--time-step", solver.time_step, "The longest, in the model's unit")
+  command
+      .add_option("--time-step", solver.time_step, "The solver's longest step, in the model's unit")
       ->check(CLI::Range(1e-9, 1e9));
   command
       .add_option_function<std::string>(
@@ -33,20 +35,24 @@ void add_solver_options(CLI::App& command, simulation::SolverOptions& solver) {
 void add_ep_calibrate(CLI::App& ep) {
   CLI::App& command =
       *ep.add_subcommand("calibrate", "Fit parameters through the simulator, with error bars");
-  command.footer(
-      "Example:\n  auricle ep calibrate spiral.mat -o run --model aliev-panfilov --estimate "
-      "D,a,b,k");
+  set_examples(command,
+               {"auricle ep calibrate examples/strand.csv -o runs/tissue --model "
+                "mitchell-schaeffer --estimate D,tau_out"},
+               parameter_notes());
   const auto options = std::make_shared<workflow::CalibrateOptions>();
+  add_run_options(command, options->run);
   add_problem_options(command, options->problem);
   command.add_flag("--map", options->map, "Estimate D as a smooth field, to find scar");
   add_training_options(command, options->training);
   command.add_option("--from", options->from, "A run of ep fit to take the first guess from")
       ->excludes("--recipe", "--steps", "--batch", "--width", "--depth", "--resume");
-  command.add_option("--max-iterations", options->max_iterations, "For each length of window")
+  command.option_defaults()->group("The search");
+  command
+      .add_option("--max-iterations", options->max_iterations,
+                  "Most iterations at each length of window")
       ->check(CLI::Range(1, 10'000))
       ->capture_default_str();
   add_solver_options(command, options->solver);
-  add_run_options(command, options->run);
   set_job(command, [options](const Progress& progress) {
     return workflow::calibrate_recording(*options, progress);
   });

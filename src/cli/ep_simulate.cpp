@@ -1,23 +1,25 @@
 #include "workflow/ep_simulate.hpp"
 
 #include "cli/commands.hpp"
+#include "cli/help.hpp"
 #include "io/presets.hpp"
 
 namespace auricle::cli {
 
 void add_ep_simulate(CLI::App& ep) {
   CLI::App& command = *ep.add_subcommand("simulate", "Solve the monodomain equation");
-  command.footer("Presets: " + io::preset_names() +
-                 "\n\nExamples:\n"
-                 "  auricle ep simulate fk-spiral -o run\n"
-                 "  auricle ep simulate fk-spiral --print > case.toml");
+  set_examples(command,
+               {"auricle ep simulate examples/spiral.toml -o runs/spiral",
+                "auricle ep simulate fk-spiral --print > case.toml"},
+               parameter_notes() + "\n\nPresets: " + io::preset_names());
   const auto options = std::make_shared<workflow::SimulateOptions>();
   command.add_option("case", options->source, "A TOML case file, or a preset")->required();
   add_run_options(command, options->run);
   CLI::Option* output = command.get_option("--output")->required(false);
   command.add_option("--format", options->format, "mat, npz, igb (openCARP) or xdmf (ParaView)")
       ->capture_default_str();
-  command.add_option("--set", options->settings, "NAME=VALUE, for D or a parameter of the model")
+  command.add_option("--set", options->settings, "The value of D or of a parameter of the model")
+      ->type_name("NAME=VALUE")
       ->allow_extra_args(false);
   command.add_flag("--gates", options->gates, "Save the hidden gates at every frame");
   const CLI::Option* print = command.add_flag("--print")

@@ -1,5 +1,6 @@
 #include "workflow/inspect.hpp"
 
+#include "cli/help.hpp"
 #include "cli/problem_options.hpp"
 #include "cli/table_options.hpp"
 
@@ -8,9 +9,8 @@ namespace auricle::cli {
 void add_inspect(CLI::App& app) {
   CLI::App& command =
       *app.add_subcommand("inspect", "Show what is understood of a file, and what is still needed");
-  command.footer(
-      "Examples:\n  auricle inspect tests.xlsx --sheet Biaxial\n"
-      "  auricle inspect atrium.vtk --mesh-unit mm\n  auricle inspect runs/left");
+  set_examples(command, {"auricle inspect examples/lab-biaxial.csv --thickness 1.2mm",
+                         "auricle inspect examples/strand.csv"});
   const auto options = std::make_shared<workflow::InspectOptions>();
   command
       .add_option("file", options->file,
@@ -19,7 +19,6 @@ void add_inspect(CLI::App& app) {
   set_job(command, [options](const Progress&) { return workflow::inspect(*options); });
 
   add_table_options(command, options->table);
-  command.option_defaults()->group("Recordings");
   add_recording_options(command, options->recording);
   command.option_defaults()->group("Meshes");
   io::MeshOptions& mesh = options->mesh;

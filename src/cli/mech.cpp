@@ -2,6 +2,7 @@
 #include <memory>
 
 #include "cli/commands.hpp"
+#include "cli/help.hpp"
 #include "cli/table_options.hpp"
 #include "io/law_file.hpp"
 #include "workflow/mech_commands.hpp"
@@ -20,16 +21,11 @@ CLI::Option* add_named_choice(CLI::App& command, const std::string& option, Choi
       ->check(CLI::IsMember(std::vector<std::string>(names.begin(), names.end())));
 }
 
-/// A comma-separated list, which leaves the next word alone.
-template <class Item>
-CLI::Option* add_comma_list(CLI::App& command, const std::string& option, std::vector<Item>& items,
-                            const std::string& help) {
-  return command.add_option(option, items, help)->delimiter(',')->allow_extra_args(false);
-}
-
 void add_mech_discover(CLI::App& mech) {
   CLI::App& command = *mech.add_subcommand("discover", "Find a short law that fits tissue tests");
-  command.footer("Example: auricle mech discover examples/atrium-left-synthetic.csv -o runs/left");
+  set_examples(command, {"auricle mech discover examples/atrium-left-synthetic.csv -o runs/atrium",
+                         "auricle mech discover examples/lab-biaxial.csv -o runs/lab --length 10mm "
+                         "--width 10mm --thickness 1.2mm"});
   const auto options = std::make_shared<workflow::MechDiscoverOptions>();
   mechanics::DiscoveryOptions& discovery = options->discovery;
   command
@@ -43,22 +39,26 @@ void add_mech_discover(CLI::App& mech) {
   command.add_option_function<int>(
       "--terms", [&discovery](int count) { discovery.terms = count; },
       "Take the best-fitting law of at most this many terms");
-  add_comma_list(command, "--include", options->include, "Terms that every law must have");
-  add_comma_list(command, "--exclude", options->exclude, "Terms to leave out, such as '*I5*,K2^2'");
+  add_comma_list(command, "--include", options->include, "TERM,...",
+                 "Terms that every law must have");
+  add_comma_list(command, "--exclude", options->exclude, "TERM,...",
+                 "Terms to leave out, such as '*I5*,K2^2'");
   command.add_flag("--for-abaqus-table", discovery.for_abaqus_table,
                    "Use only terms that 'export --to abaqus-table' can express");
-  add_comma_list(command, "--modes", options->modes, "Fit only the rows of these modes");
+  add_comma_list(command, "--modes", options->modes, "MODE,...",
+                 "Fit only the rows of these modes");
   add_named_choice<mechanics::Weighting>(command, "--weight", discovery.weighting,
                                          workflow::kWeightingNames,
                                          "Count each point (default) or each curve alike");
   add_named_choice<mechanics::Fibres>(command, "--fibres", discovery.fibres, io::kFibresNames,
                                       "Fibres bear tension (default), or compression too");
-  command.add_option("--resamples", discovery.resamples, "For the intervals; 0 skips them")
+  command
+      .add_option("--resamples", discovery.resamples, "Resamples for the intervals; 0 skips them")
       ->capture_default_str();
   add_named_choice<mechanics::Method>(command, "--method", discovery.method, workflow::kMethodNames,
                                       "Search subsets (default), or train the paper's network");
   const std::array network_options{
-      add_comma_list(command, "--alpha", discovery.network.alphas,
+      add_comma_list(command, "--alpha", discovery.network.alphas, "A,...",
                      "Network: penalty weights to sweep")
           ->capture_default_str(),
       command.add_option("--p", discovery.network.p, "Network: the penalty's power")
@@ -79,10 +79,10 @@ void add_mech_discover(CLI::App& mech) {
 
 void add_mech_predict(CLI::App& mech) {
   CLI::App& command = *mech.add_subcommand("predict", "Evaluate a saved law on a table of tests");
-  command.footer(
-      "Example: auricle mech predict runs/left/law.json --data tests.csv -o predicted.csv");
+  set_examples(command, {"auricle mech predict examples/atrium-left.json --data "
+                         "examples/atrium-loads.csv -o predicted.csv"});
   const auto options = std::make_shared<workflow::MechPredictOptions>();
-  command.add_option("law", options->law, "A law.json")->required();
+  command.add_option("law", options->law, "The folder of a discovery, or a law.json")->required();
   command
       .add_option("--data", options->data.files,
                   "Tables of deformations or loads; repeat it for more")
@@ -99,9 +99,11 @@ void add_mech_predict(CLI::App& mech) {
 
 void add_mech_export(CLI::App& mech) {
   CLI::App& command = *mech.add_subcommand("export", "Write a saved law as a solver's material");
-  command.footer("Example: auricle mech export runs/left/law.json --to abaqus -o atrium.f");
+  set_examples(
+      command,
+      {"auricle mech export examples/atrium-left.json --to abaqus --unit MPa -o atrium.f"});
   const auto options = std::make_shared<workflow::MechExportOptions>();
-  command.add_option("law", options->law, "A law.json")->required();
+  command.add_option("law", options->law, "The folder of a discovery, or a law.json")->required();
   add_named_choice<workflow::ExportTarget>(command, "--to", options->target,
                                            workflow::kExportTargetNames, "What to write")
       ->required();

@@ -5,23 +5,13 @@
 namespace auricle::cli {
 namespace {
 
-/// An option that takes one word, such as 0,30,0,30, and so cannot swallow the next argument.
-template <class T>
-CLI::Option* add_comma_list(CLI::App& command, const std::string& name, std::vector<T>& list,
-                            const std::string& form, const std::string& help) {
-  return command.add_option(name, list, help)
-      ->delimiter(',')
-      ->allow_extra_args(false)
-      ->type_name(form);
-}
-
 void add_voltage_options(CLI::App& command, workflow::VoltageOptions& options) {
   auto* const range = add_comma_list(command, "--voltage-range", options.range, "REST,PEAK",
                                      "The recorded values that the model calls 0 and 1");
-  auto* const unit =
-      command
-          .add_option("--voltage-unit", options.unit, "mV, V or uV, for the model's usual scale")
-          ->excludes(range);
+  auto* const unit = command
+                         .add_option("--voltage-unit", options.unit,
+                                     "mV, V or uV, if V is a transmembrane voltage")
+                         ->excludes(range);
   command
       .add_option("--normalise", options.normalise,
                   "Find rest and peak in the data: once, or at each site")
@@ -39,6 +29,7 @@ void add_voltage_options(CLI::App& command, workflow::VoltageOptions& options) {
 }  // namespace
 
 void add_reading_options(CLI::App& command, io::ReadingOptions& options) {
+  command.option_defaults()->group("Reading a recording");
   add_comma_list(command, "--variables", options.variables, "ROLE=NAME",
                  "The file's names for V, t, x, y, z, mask and gates such as w0");
   command.add_option("--axes", options.axes,
@@ -50,7 +41,9 @@ void add_reading_options(CLI::App& command, io::ReadingOptions& options) {
                  "For a file without x: in mm, or the --length-unit");
   auto* const rate =
       command.add_option("--frame-rate", options.frame_rate, "For a file without t: in Hz");
-  command.add_option("--frame-interval", options.frame_interval, "The same, in the unit of time")
+  command
+      .add_option("--frame-interval", options.frame_interval,
+                  "For a file without t: the time between frames")
       ->excludes(rate);
 }
 
@@ -68,6 +61,7 @@ void add_problem_options(CLI::App& command, workflow::ProblemOptions& options) {
       ->required();
   add_recording_options(command, options);
 
+  command.option_defaults()->group("Cells and tissue");
   command
       .add_option("--model", options.model,
                   fmt::format("{}", fmt::join(cells::model_names(), ", ")))
@@ -93,7 +87,8 @@ void add_problem_options(CLI::App& command, workflow::ProblemOptions& options) {
                          ->excludes(box)
                          ->excludes(shell);
   command
-      .add_option("--mesh-unit", options.mesh_unit, "(default: the recording's; um for openCARP)")
+      .add_option("--mesh-unit", options.mesh_unit,
+                  "um, mm, cm or m (default: the recording's; um for openCARP)")
       ->needs(mesh);
   command.add_option("--fibre-file", options.fibre_file, "A VTK file with the mesh's fibres")
       ->needs(mesh);

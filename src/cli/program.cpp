@@ -3,6 +3,7 @@
 #include <sstream>
 
 #include "cli/commands.hpp"
+#include "cli/help.hpp"
 #include "core/simd.hpp"
 
 namespace auricle::cli {
@@ -11,8 +12,20 @@ namespace {
 void add_commands(CLI::App& app) {
   app.set_version_flag("--version", AURICLE_VERSION);
   app.require_subcommand(1);
-  add_mech_commands(*app.add_subcommand("mech", "Hyperelastic laws")->require_subcommand(1));
-  CLI::App& ep = *app.add_subcommand("ep", "Electrophysiology")->require_subcommand(1);
+  format_help(app);
+  set_examples(app,
+               {"auricle example", "auricle inspect examples/lab-biaxial.csv",
+                "auricle mech discover examples/atrium-left-synthetic.csv -o runs/left"},
+               "Each command has its own --help. This is research software, not a medical device.");
+  CLI::App& mech = *app.add_subcommand("mech", "Mechanics: from tissue tests to a material");
+  set_examples(mech, {"auricle mech discover examples/atrium-left-synthetic.csv -o runs/law",
+                      "auricle mech export runs/law --to abaqus -o atrium.f"});
+  add_mech_commands(*mech.require_subcommand(1));
+  CLI::App& ep = *app.add_subcommand("ep", "Electrophysiology: from a recording to a forecast");
+  set_examples(*ep.require_subcommand(1),
+               {"auricle ep calibrate examples/strand.csv -o runs/strand --model "
+                "mitchell-schaeffer --estimate D",
+                "auricle ep predict runs/strand --time-range 40,400 -o forecast.csv"});
   add_ep_simulate(ep);
   add_ep_fit(ep);
   add_ep_calibrate(ep);

@@ -4,6 +4,7 @@ namespace auricle::cli {
 
 void add_training_options(CLI::App& command, workflow::TrainingOptions& options) {
   pinn::RecipeOptions& recipe = options.recipe;
+  command.option_defaults()->group("The network");
   command
       .add_option_function<std::string>(
           "--recipe",
@@ -18,7 +19,9 @@ void add_training_options(CLI::App& command, workflow::TrainingOptions& options)
           "Where the network is trained. auto is the CPU: the GPU's kernels have not run on one "
           "yet")
       ->check(CLI::IsMember({"auto", "cpu", "cuda"}));
-  command.add_option("--steps", recipe.steps, "Training steps of the network; more buy accuracy")
+  command
+      .add_option("--steps", recipe.steps,
+                  "Training steps for each window of time; more buy accuracy")
       ->check(CLI::Range(1, 100'000'000));
   command.add_option("--batch", recipe.batch, "Equation points in a step")
       ->check(CLI::Range(1, 1 << 20));

@@ -77,6 +77,23 @@ void check_course(const calibration::Course& course) {
                    std::ranges::is_sorted(course.starts, {}, &calibration::Course::Start::frame));
 }
 
+void check_recorded(const Layout& layout, int dimension) {
+  const auto is_axis = [](const std::vector<double>& values) {
+    return !values.empty() &&
+           std::ranges::all_of(values, [](double x) { return std::abs(x) < 1e30; });
+  };
+  const auto& [coordinates, times] = std::tie(layout.coordinates, layout.times);
+  require_of_model(std::ssize(coordinates) == dimension &&
+                   std::ranges::all_of(coordinates, is_axis));
+  require_of_model(times.size() >= 2 && is_axis(times) &&
+                   std::ranges::adjacent_find(times, std::greater_equal{}) == times.end());
+  const bool scattered = layout.axes.find('s') != std::string::npos;
+  require_of_model(std::ranges::is_permutation(
+      layout.axes, (scattered ? "s" : std::string("xyz", dimension)) + 't'));
+  for (const std::vector<double>& values : coordinates)
+    require_of_model(!scattered || values.size() == coordinates.front().size());
+}
+
 }  // namespace
 
 /// Walks the items' heads (RFC 8949, section 3). We write no tags and no open lengths.
@@ -121,6 +138,7 @@ void require_consistent(const geometry::Mesh& mesh, const pinn::Harmonics& harmo
 void require_consistent(const SavedModel& model) {
   require_of_model(model.site_dimension >= 1 && model.site_dimension <= 3);
   check_field(model.field, model.gates.size() + 1);
+  if (model.recorded) check_recorded(*model.recorded, model.site_dimension);
   if (model.checkpoint) check_training(model.checkpoint->state, model.field);
   if (model.calibrated) check_course(model.calibrated->course);
 }

@@ -121,6 +121,7 @@ AURICLE_STORED(Course, recording, reach, gain, starts)
 
 namespace auricle::io {
 
+AURICLE_STORED(Layout, axes, coordinates, times, length_unit, time_unit)
 AURICLE_STORED(Calibrated, case_text, course)
 AURICLE_STORED(Checkpoint, task, state)
 AURICLE_STORED(SavedModel, field, site_dimension, gates, units)
@@ -152,6 +153,7 @@ bool is_whole(const pinn::SiteScales& scales) {
 void write_model(const Path& path, const SavedModel& model) {
   Json content = model;
   if (model.units.by_site) content["site_scales"] = *model.units.by_site;
+  if (model.recorded) content["recorded"] = *model.recorded;
   if (model.checkpoint) content["checkpoint"] = *model.checkpoint;
   if (model.calibrated) content["calibrated"] = *model.calibrated;
   std::string bytes;
@@ -185,7 +187,9 @@ SavedModel read_model(const Path& path) {
       throw damaged();
     if (content.contains("checkpoint")) model.checkpoint = content["checkpoint"].get<Checkpoint>();
     if (content.contains("calibrated")) model.calibrated = content["calibrated"].get<Calibrated>();
+    if (content.contains("recorded")) model.recorded = content["recorded"].get<Layout>();
     require_consistent(model);
+    if (model.recorded) model.recorded->measure_axes();
     return model;
   } catch (const Json::exception&) {
     throw damaged();

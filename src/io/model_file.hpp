@@ -4,6 +4,7 @@
 
 #include "calibration/course.hpp"
 #include "io/files.hpp"
+#include "io/recording/layout.hpp"
 #include "pinn/field.hpp"
 #include "pinn/training/state.hpp"
 #include "pinn/units.hpp"
@@ -28,6 +29,8 @@ struct SavedModel {
   int site_dimension = 0;  ///< How many of x, y and z the recording had.
   std::vector<std::string> gates;
   pinn::Units units;
+  /// The sites and times that were fitted, in the recording's units. Format 1 has none.
+  std::optional<Layout> recorded;
   std::optional<Checkpoint> checkpoint;
   std::optional<Calibrated> calibrated;
 };

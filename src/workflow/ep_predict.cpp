@@ -8,6 +8,7 @@
 #include "io/recording/recording_writer.hpp"
 #include "workflow/ep_domain.hpp"
 #include "workflow/ep_fit.hpp"
+#include "workflow/ep_query.hpp"
 
 namespace auricle::workflow {
 namespace {
@@ -20,6 +21,13 @@ io::SavedModel model_of_run(const io::Path& run, const Progress& progress) {
   }
   progress.note("Warning: this fit is unfinished, so its checkpoint is used.");
   return io::read_model(run / kCheckpointFile);
+}
+
+/// The recording that stands for the query is not read again, but must not be replaced.
+void spare_fitted_files(const io::Path& run, const io::Path& output) {
+  if (!exists(run / "result.json")) return;
+  for (const io::Json& input : io::read_json(run / "result.json").value("inputs", io::Json()))
+    require_distinct(output, input.value("path", ""));
 }
 
 void require_within_fit(const pinn::Recording& query, const io::SavedModel& model, double unit,
@@ -82,40 +90,25 @@ std::vector<std::vector<float>> simulate_query(const io::Calibrated& calibrated,
   return values;
 }
 
-io::Layout query_layout(const FieldQueryOptions& options, const io::SavedModel& model) {
-  io::LayoutHints hints{.pixel_size = model.units.pixel_size,
-                        .frame_interval = model.units.frame_interval,
-                        .needs_potential = false};
-  if (const auto* const chart = std::get_if<pinn::Chart>(&model.field.domain.shape)) {
-    hints.nodes = [&, chart] {
-      pinn::Units units{.length = model.units.length};
-      take_stated_units({.length_unit = options.reading.length_unit}, units);
-      return units.from_model(chart->mesh().nodes);
-    };
-  }
-  io::Layout layout = io::find_layout(io::ArrayFile(options.query), options.reading, hints);
-  layout.potential_unit = options.model_units ? "" : model.units.potential_unit;
-  return layout;
-}
-
 }  // namespace
 
 Outcome predict_field(const FieldQueryOptions& options, const Progress& progress) {
-  require_distinct(options.output, options.query);
+  const io::Path& source = options.query.empty() ? options.run : options.query;
+  require_distinct(options.output, source);
+  if (options.query.empty()) spare_fitted_files(options.run, options.output);
   const io::SavedModel model = model_of_run(options.run, progress);
   const io::Layout layout = query_layout(options, model);
   io::require_writable(options.output, layout);
-  describe_layout(options.query, layout, progress);
+  describe_layout(options.query.empty() ? options.output : source, layout, progress);
   pinn::Units units = model.units;
   take_stated_units(layout, units);
   pinn::Recording query = io::empty_recording(layout);
   units.place_in_model(query);
-  require_within_fit(query, model, units.time, options.query);
+  require_within_fit(query, model, units.time, source);
 
-  const auto located = locate_query(model.field.domain, query, layout, options.query);
+  const auto located = locate_query(model.field.domain, query, layout, source);
   const auto outside = std::count(located.begin(), located.end(), std::nullopt);
-  if (outside == std::ssize(located))
-    throw InputError(options.query.string(), "no site is in the tissue");
+  if (outside == std::ssize(located)) throw InputError(source.string(), "no site is in the tissue");
 
   const int variables = options.gates ? 1 + static_cast<int>(model.gates.size()) : 1;
   auto values = model.calibrated

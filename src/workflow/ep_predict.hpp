@@ -8,8 +8,12 @@ namespace auricle::workflow {
 
 struct FieldQueryOptions {
   io::Path run;
-  io::Path query;  ///< A recording, whose values are ignored. Units default to the fitted one's.
+  /// A recording, whose values are ignored. Units default to the fitted one's. Without it, so do
+  /// the sites and times, and the spacings in `reading` make others.
+  io::Path query;
   io::ReadingOptions reading;
+  std::vector<double> times;       ///< Without a `query`: in place of the fitted recording's.
+  std::vector<double> time_range;  ///< Or the first and the last.
   io::Path output;
   bool gates = false;        ///< Whether to write the hidden gates too.
   bool model_units = false;  ///< Whether to leave the potential on the model's scale.

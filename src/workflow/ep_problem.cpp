@@ -64,6 +64,8 @@ void describe_problem(const ProblemOptions& options, const io::Layout& layout,
       fmt::format("in the model: V from {:.3g} to {:.3g}; t from {:g} to {:g} in units of {:g} ms",
                   low, high, problem.recording.times.front(), problem.recording.times.back(),
                   problem.cells.milliseconds_per_time_unit));
+  if (layout.time_unit.empty() && problem.cells.milliseconds_per_time_unit != 1)
+    progress.note("times have no unit, so they are taken as the model's; if not, give --time-unit");
   progress.note(fmt::format(
       "tissue: {}; {} cells; D = {:g} mm² per time unit{}", problem.domain.description(),
       problem.cells.name, problem.diffusion,
@@ -73,6 +75,18 @@ void describe_problem(const ProblemOptions& options, const io::Layout& layout,
     progress.note(fmt::format(
         "{} sites have no samples and count as tissue; if they are not, give a --mask", blank));
   }
+}
+
+io::Layout layout_used(const io::Layout& layout, pinn::Interval time, const pinn::Units& units) {
+  io::Layout used{.axes = layout.axes,
+                  .coordinates = layout.coordinates,
+                  .times = layout.times,
+                  .length_unit = layout.length_unit,
+                  .time_unit = layout.time_unit};
+  std::erase_if(used.times,
+                [&](double t) { return t * units.time < time.begin || t * units.time > time.end; });
+  used.measure_axes();
+  return used;
 }
 
 }  // namespace
@@ -119,7 +133,8 @@ LoadedProblem load_problem(const ProblemOptions& options, RunFolder& folder,
       problem.domain, problem.recording, [&](std::size_t site) { return sampled[site] == 0; },
       options.recording);
   describe_problem(options, layout, problem, std::ranges::count(sampled, 0), progress);
-  return {std::move(problem), std::move(loaded.units)};
+  io::Layout used = layout_used(layout, problem.recording.time(), loaded.units);
+  return {std::move(problem), std::move(loaded.units), std::move(used)};
 }
 
 io::Json settings_of(const ProblemOptions& options) {

@@ -31,6 +31,7 @@ struct ProblemOptions : RecordingOptions {
 struct LoadedProblem {
   pinn::Problem problem;
   pinn::Units units;
+  io::Layout layout;  ///< Of the frames that are used, as an array even if the file has rows.
 };
 
 /// Reads and checks the files, records them as the run's inputs, and says what it understood.

@@ -64,7 +64,8 @@ io::Json settings_of(const TrainingOptions& options, const pinn::Recipe& recipe)
 io::SavedModel saved_model(const LoadedProblem& loaded, pinn::Field field) {
   io::SavedModel model{.field = std::move(field),
                        .site_dimension = loaded.problem.recording.dimension,
-                       .units = loaded.units};
+                       .units = loaded.units,
+                       .recorded = loaded.layout};
   for (const cells::Variable& gate : loaded.problem.cells.variables.subspan(1)) {
     model.gates.emplace_back(gate.name);
   }

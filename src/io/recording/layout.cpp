@@ -130,6 +130,8 @@ void arrange_axes(const ArrayFile& file, const std::string& stated, Layout& layo
   }
 }
 
+}  // namespace
+
 void require_within_limits(const Layout& layout, const Path& path) {
   if (value_count(layout.shape()) > kMostArrayValues || layout.site_count() > kMostRecordedSites ||
       layout.lengths.at('t') > kMostRecordedFrames) {
@@ -140,7 +142,12 @@ void require_within_limits(const Layout& layout, const Path& path) {
   }
 }
 
-}  // namespace
+void Layout::measure_axes() {
+  const bool scattered = axes.find('s') != std::string::npos;
+  lengths = {{'t', times.size()}};
+  for (std::size_t axis = 0; axis < coordinates.size(); ++axis)
+    lengths[scattered ? 's' : "xyz"[axis]] = coordinates[axis].size();
+}
 
 std::vector<geometry::Point> Layout::sites() const {
   std::vector<geometry::Point> sites(site_count());

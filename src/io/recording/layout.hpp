@@ -48,6 +48,9 @@ struct Layout {
   /// What was assumed or overruled, for the user to check.
   std::vector<std::string> remarks;
 
+  /// Sets `lengths` from the axes, the coordinates and the times.
+  void measure_axes();
+
   [[nodiscard]] bool is_grid() const { return !lengths.contains('s'); }
   [[nodiscard]] Shape shape() const { return lengths_along(axes, lengths); }
   [[nodiscard]] std::size_t site_count() const { return value_count(shape()) / lengths.at('t'); }
@@ -60,6 +63,8 @@ struct Layout {
 /// Reads the coordinates and times, but not the potential.
 [[nodiscard]] Layout find_layout(const ArrayFile& file, const ReadingOptions& options,
                                  const LayoutHints& hints = {});
+
+void require_within_limits(const Layout& layout, const Path& path);
 
 /// A vector of finite numbers.
 [[nodiscard]] std::vector<double> read_axis(const ArrayFile& file, const std::string& name);
