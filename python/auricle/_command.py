@@ -3,6 +3,7 @@
 import json
 import keyword
 import os
+import re
 import sys
 import textwrap
 import warnings
@@ -125,12 +126,20 @@ class Command:
         except (InputError, OSError, RuntimeError) as error:
             if len(error.args) == 1 and isinstance(error.args[0], str):
                 error.args = (tidy(error.args[0]),)
+            self._note_keywords(error)
             raise
         except KeyboardInterrupt as interrupt:
             if scratch in Path(arguments.get("output", "")).parents:
                 interrupt.__notes__ = []  # They tell of a checkpoint that goes with the scratch.
             raise
         return json.loads(tidy(info)), tidy(summary)
+
+    def _note_keywords(self, error: Exception) -> None:
+        """Messages are the command's, so they name its options."""
+        named = dict.fromkeys(re.findall(r"--[a-z][a-z-]*", str(error)))
+        pairs = [f"{name} is {_keyword(name)}=" for name in named if _keyword(name) in self.options]
+        if pairs:
+            error.add_note(f"In Python, {' and '.join(pairs)}")
 
 
 @contextmanager

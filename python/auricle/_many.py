@@ -49,7 +49,7 @@ class Batch(Generic[Kind]):
         """The rows, indexed by name."""
         import pandas
 
-        return pandas.DataFrame(self.rows, index=list(self.outcomes)).filter(regex="^(?!name$)")
+        return pandas.DataFrame(list(map(_row, self.outcomes.values())), list(self.outcomes))
 
     def __getitem__(self, name: object) -> Kind:
         outcome = self.outcomes[str(name)]

@@ -181,7 +181,7 @@ def stimuli(value: Any, stem: Path) -> File:
 
 def law(value: Any, stem: Path) -> File:
     if isinstance(value, PATH):
-        return Path(value, "law.json") if Path(value).is_dir() else value
+        return value
     if isinstance(value, Law):
         return _write(stem.with_suffix(".json"), value.files["law.json"])
     if not isinstance(value, Mapping):
@@ -206,10 +206,11 @@ def anything(value: Any, stem: Path) -> File:
         return Path(model(value, stem), "model.cbor")
     if isinstance(value, Law) or "terms" in keys:
         return law(value, stem)
-    if isinstance(value, Simulation | Field) or "V" in keys or getattr(value, "ndim", 0) > 2:
-        return recording(value, stem)
     if "model" in keys:
         return case(value, stem)
+    has_matrix = "V" in keys or any(getattr(value[key], "ndim", 0) > 1 for key in keys)
+    if isinstance(value, Simulation | Field) or has_matrix or getattr(value, "ndim", 0) > 2:
+        return recording(value, stem)
     if isinstance(value, list):
         return stimuli(value, stem)
     is_mesh = hasattr(value, "points") and not hasattr(value, "to_csv")

@@ -36,12 +36,12 @@ std::vector<std::string_view> names_of(const Range& items) {
 
 template <class Range>
 std::size_t index_by_name(const Range& items, std::string_view name, std::string_view complaint,
-                          std::string_view where) {
+                          std::string_view where, std::string_view aside = "") {
   const std::vector<std::string_view> names = names_of(items);
   const auto found = std::ranges::find(names, name);
   if (found == names.end()) {
     throw InputError(where, fmt::format("{} '{}'", complaint, name),
-                     fmt::format("it has {}", fmt::join(names, ", ")));
+                     fmt::format("it has {}{}", fmt::join(names, ", "), aside));
   }
   return found - names.begin();
 }
@@ -68,7 +68,8 @@ std::vector<NamedValues> sets_of(const Equations& equations) {
 }  // namespace
 
 std::size_t CellModel::index_of(std::string_view parameter, std::string_view where) const {
-  return index_by_name(parameters, parameter, fmt::format("{} has no parameter", name), where);
+  return index_by_name(parameters, parameter, fmt::format("{} has no parameter", name), where,
+                       ", and the tissue's diffusion is D");
 }
 
 std::size_t CellModel::variable_index(std::string_view variable, std::string_view where) const {

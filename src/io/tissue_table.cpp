@@ -223,6 +223,7 @@ std::string describe_columns(const Columns& columns) {
     }
   }
   if (!columns.unread.empty()) groups.emplace_back("not read", columns.unread);
+  if (groups.empty()) return "numbers under no header";
   std::vector<std::string> parts;
   parts.reserve(groups.size());
   for (const auto& [meaning, names] : groups)

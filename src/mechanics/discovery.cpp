@@ -48,7 +48,8 @@ class Discoverer {
   [[noreturn]] void refuse_sign(const Specimen& specimen) const {
     throw InputError(options_.source + (specimen.name.empty() ? "" : ": sample " + specimen.name),
                      "no law with positive stiffness fits these stresses",
-                     "stress must rise with stretch: check its sign and the columns' names");
+                     "stress must rise with stretch: check its sign and the columns' names, and if "
+                     "compression counts as positive turn it, as in --columns B=-stress");
   }
 
   void plan_search(int supported) {

@@ -175,8 +175,7 @@ std::vector<ResidualSize> residual_sizes(const Problem& problem, const Field& fi
   return sizes;
 }
 
-std::vector<std::string> warnings_from(const Assessment& found, const cells::CellModel& cells) {
-  constexpr std::string_view kRemedy = "check the model, its parameters, the units and the stimuli";
+std::vector<std::string> warnings_from(const Assessment& found) {
   std::vector<std::string> warnings;
   if (found.held_out.samples == 0) {
     warnings.emplace_back("there are too few samples to hold any back, so the fit is untested");
@@ -185,20 +184,21 @@ std::vector<std::string> warnings_from(const Assessment& found, const cells::Cel
         "the fit is no better than plain interpolation: {:.3g} against {:.3g} on held-out samples",
         found.held_out.fit, found.held_out.interpolation));
   }
-  if (found.systematic_error > kLargeSystematicError) {
-    warnings.push_back(
-        fmt::format("the model does not explain the data: a misfit of {:.2g} is not noise; {}",
-                    found.systematic_error, kRemedy));
-  }
+  return warnings;
+}
+
+std::vector<std::string> misfits_from(const Assessment& found, const cells::CellModel& cells) {
+  std::vector<std::string> misfits;
+  if (found.systematic_error > kLargeSystematicError)
+    misfits.push_back(fmt::format("a misfit of {:.2g} is not noise", found.systematic_error));
   for (std::size_t v = 0; v < found.residuals.size(); ++v) {
     const double relative = found.residuals[v].relative;
     if (relative <= (v == 0 ? kLargePotentialResidual : kLargeGateResidual)) continue;
-    warnings.push_back(fmt::format(
-        "the model does not explain the data: the fit breaks the equation for {} by {:.0f}%; {}",
-        cells.variables[v].name, 100 * relative, kRemedy));
+    misfits.push_back(fmt::format("the equation for {} is off by {:.0f}%", cells.variables[v].name,
+                                  100 * relative));
     break;
   }
-  return warnings;
+  return misfits;
 }
 
 }  // namespace
@@ -207,7 +207,8 @@ Assessment assess(const Problem& problem, const Field& field, const Physics& phy
                   const HeldOut& held_out, const Progress& progress) {
   Assessment assessment = compare_with_data(problem, field, held_out, progress);
   assessment.residuals = residual_sizes(problem, field, physics);
-  assessment.warnings = warnings_from(assessment, problem.cells);
+  assessment.warnings = warnings_from(assessment);
+  assessment.misfits = misfits_from(assessment, problem.cells);
   return assessment;
 }
 

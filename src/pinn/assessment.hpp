@@ -29,7 +29,9 @@ struct Assessment {
   HeldOutError held_out;
   std::vector<HeldOutError> held_out_by_frame;
   std::vector<ResidualSize> residuals;  ///< For the potential and each gate.
-  std::vector<std::string> warnings;    ///< Empty if the fit can be trusted.
+  // Both are empty if the fit can be trusted.
+  std::vector<std::string> warnings;  ///< On its test against held-out samples.
+  std::vector<std::string> misfits;   ///< How it fails the data or the equations.
 };
 
 /// The recording must have its held-out samples back.

@@ -119,7 +119,9 @@ io::Json held_out_score(const calibration::Misfit& misfit) {
 }
 
 std::string estimates_table(const std::vector<Finding>& findings, const Calibration& found) {
-  std::string text;
+  if (findings.empty()) return {};
+  std::string text = fmt::format("Estimates, in mm and the model's unit of time ({:g} ms):\n",
+                                 found.setup.model.milliseconds_per_time_unit);
   for (const Finding& finding : findings) {
     text +=
         fmt::format("  {:<16} {:<10.5g} ± {:<8.2g} 95%: {:.5g}\n", finding.name, finding.value,
@@ -171,6 +173,8 @@ std::string calibration_summary(const Task& task, const Calibration& found,
     text += fmt::format("Warning: {}.\n", warning);
   }
   text += estimates_table(findings_of(task, found), found);
+  if (task.estimated.empty() && !task.options.map_diffusion)
+    text += "No parameter was estimated, only the hidden gates; name some with --estimate\n";
   if (task.options.solver.refine) {
     text += "With --refine, the errors take the grid and the time step as exact\n";
   }
@@ -179,15 +183,17 @@ std::string calibration_summary(const Task& task, const Calibration& found,
     text += fmt::format("D runs from {:.3g} to {:.3g}, with median {:.3g}: see {}\n", least,
                         greatest, median, (folder / "map.mat").string());
   }
-  text +=
-      fmt::format("RMSE from frame to frame: {:.3g} ({:.2g} beyond noise); left alone: {:.3g}\n",
-                  found.misfit.total, found.misfit.systematic, found.free_misfit.total);
+  text += fmt::format(
+      "RMSE, where a beat is about 1 high: {:.3g} from each frame to the next ({:.2g} beyond "
+      "noise), and {:.3g} without corrections\n",
+      found.misfit.total, found.misfit.systematic, found.free_misfit.total);
   if (found.held_out.samples > 0) {
     text += fmt::format("RMSE on {:.0f} held-out samples: {:.3g}\n", found.held_out.samples,
                         found.held_out.total);
   }
   return text +
-         fmt::format("The model, result.json and {} are in {}\n", kCaseFile, folder.string());
+         fmt::format("The model, result.json and {} are in {}; ep predict forecasts from there\n",
+                     kCaseFile, folder.string());
 }
 
 }  // namespace auricle::workflow

@@ -31,10 +31,15 @@ Outcome fit_recording(const FitOptions& options, const Progress& progress) {
   io::Json settings = settings_of(options.problem);
   settings.update(settings_of(options.training, recipe));
   settings["no_data"] = options.no_data;
+  const int steps = recipe.steps;
   Training training(loaded, std::move(recipe), settings, options.run, folder, options.training);
   const pinn::Trainer& trainer = training.trainer();
 
-  FitFindings found{.problem = problem, .units = loaded.units, .state = trainer.state()};
+  FitFindings found{.problem = problem,
+                    .units = loaded.units,
+                    .state = trainer.state(),
+                    .steps = steps,
+                    .usual_steps = steps};
   io::SavedModel model;
   const Stopwatch stopwatch;
   training.run(progress, [&] {
@@ -44,6 +49,10 @@ Outcome fit_recording(const FitOptions& options, const Progress& progress) {
     held_out.restore(problem.recording);
     found.assessment = assess(problem, model.field, found.physics, held_out, progress);
   });
+
+  if (!found.assessment.misfits.empty() && options.training.recipe.steps)
+    found.usual_steps =
+        pinn::choose_recipe(problem, {.kind = options.training.recipe.kind}, 0).steps;
 
   io::write_model(folder.stage(kModelFile), model);
   io::Json details{{"settings", settings}};

@@ -28,8 +28,21 @@ double late_drift(const std::vector<pinn::Round>& history, std::size_t estimate)
          history.back().estimates[estimate];
 }
 
+/// A network that was stopped early says little about the model.
+std::string misfit_warning(const FitFindings& found) {
+  const std::string misfits = fmt::format("{}", fmt::join(found.assessment.misfits, ", and "));
+  constexpr std::string_view kRemedy = "check the model, its parameters, the units and the stimuli";
+  if (found.steps >= found.usual_steps)
+    return fmt::format("the model does not explain the data: {}; {}", misfits, kRemedy);
+  return fmt::format(
+      "after only {} of the usual {} steps, the fit does not explain the data: {}; give more "
+      "--steps, and only if that fails {}",
+      found.steps, found.usual_steps, misfits, kRemedy);
+}
+
 std::vector<std::string> fit_warnings(const FitFindings& found) {
   std::vector<std::string> warnings = found.assessment.warnings;
+  if (!found.assessment.misfits.empty()) warnings.push_back(misfit_warning(found));
   for (std::size_t e = 0; e < found.problem.estimated.size(); ++e) {
     const std::string_view name = found.problem.parameter_name(found.problem.estimated[e]);
     if (!has_moved(found, found.problem.estimated[e])) {
@@ -130,11 +143,13 @@ std::string fit_summary(const FitFindings& found, const io::Path& folder) {
                         assessment.held_out.samples, assessment.held_out.fit,
                         assessment.held_out.interpolation);
   }
-  text += fmt::format("RMSE on the training samples: {:.3g}\n", assessment.training_error);
+  text += fmt::format("RMSE on the training samples: {:.3g}, where a beat is about 1 high\n",
+                      assessment.training_error);
   for (std::size_t v = 0; v < assessment.residuals.size(); ++v) {
     text +=
-        fmt::format("Residual of {}: {:.1f}% of its rate of change\n",
-                    found.problem.cells.variables[v].name, 100 * assessment.residuals[v].relative);
+        fmt::format("Error in the equation for {} {}: {:.1f}% of its rate of change\n",
+                    v == 0 ? "the potential" : "the gate", found.problem.cells.variables[v].name,
+                    100 * assessment.residuals[v].relative);
   }
   for (const std::size_t p : found.problem.estimated) {
     if (!has_moved(found, p)) continue;

@@ -15,6 +15,8 @@ struct FitFindings {
   pinn::Physics physics;
   pinn::Assessment assessment;
   double training_seconds = 0;
+  int steps = 0;        ///< For each window,
+  int usual_steps = 0;  ///< and as the recipe would have chosen.
 };
 
 [[nodiscard]] io::Json fit_result(const FitFindings& found);

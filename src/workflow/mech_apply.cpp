@@ -30,6 +30,17 @@ class SampleIndex {
   std::map<std::string, const Sample*> samples_;
 };
 
+io::Path law_file(const io::Path& given) {
+  return is_directory(given) ? given / "law.json" : given;
+}
+
+/// A spreadsheet refuses text under a workbook's name.
+void require_text_name(const io::Path& output) {
+  const std::string ending = io::name_key(output.extension().string());
+  if (ending != ".xlsx" && ending != ".xls") return;
+  throw InputError(output.string(), "predictions are written as text", "end the name in .csv");
+}
+
 /// Adds the row with the law's answer, and returns the deformation.
 mechanics::Loading answer_row(io::AnswerTable& table, const io::BlockReader& reader,
                               std::size_t row, const mechanics::Law& law, bool load_controlled) {
@@ -100,10 +111,11 @@ std::string generate(const io::ExportedLaw& exported, ExportTarget target) {
 }  // namespace
 
 Outcome mech_predict(const MechPredictOptions& options, const Progress& progress) {
-  require_distinct(options.output, options.law);
-  const mechanics::Material material = io::read_material(options.law);
+  require_distinct(options.output, law_file(options.law));
+  const mechanics::Material material = io::read_material(law_file(options.law));
   const io::TissueTables tables(options.data.files, options.data.layout);
   for (const io::Path& input : tables.inputs) require_distinct(options.output, input);
+  require_text_name(options.output);
   for (const io::BlockReader& reader : tables.blocks) reader.require_stated();
   note_tables(tables, progress);
 
@@ -122,8 +134,9 @@ Outcome mech_predict(const MechPredictOptions& options, const Progress& progress
     warnings.push_back(fmt::format(
         "{} rows name no fitted sample, and got the law of all samples at once", by_all));
   }
-  std::string summary = fmt::format("Wrote {} rows to {}, {} of them load-controlled.\n", count,
-                                    options.output.string(), load_controlled);
+  std::string summary = fmt::format(
+      "Wrote {} rows to {}: {} with the law's stresses, {} with its stretches under a load.\n",
+      count, options.output.string(), count - load_controlled, load_controlled);
   for (const std::string& warning : warnings) summary += fmt::format("Warning: {}.\n", warning);
   return {{{"output", options.output.string()},
            {"rows", count},
@@ -136,8 +149,8 @@ Outcome mech_predict(const MechPredictOptions& options, const Progress& progress
 }
 
 Outcome mech_export(const MechExportOptions& options) {
-  require_distinct(options.output, options.law);
-  const mechanics::Material material = io::read_material(options.law);
+  require_distinct(options.output, law_file(options.law));
+  const mechanics::Material material = io::read_material(law_file(options.law));
   const double kilopascals = io::kilopascals_in(options.unit, "--unit");
   io::ExportedLaw exported{material.law, options.unit, material.range};
   if (options.sample) {
@@ -159,7 +172,10 @@ Outcome mech_export(const MechExportOptions& options) {
   if (options.target == ExportTarget::kAbaqus) {
     const std::string block = io::abaqus_input_block(exported.law);
     outcome.result["input_block"] = block;
-    outcome.summary += "Put this in the input file:\n" + block;
+    outcome.summary +=
+        "Put this in Abaqus's input file, and give the section orientation=AURICLE_AXES and hybrid "
+        "elements:\n" +
+        block;
   }
   return outcome;
 }

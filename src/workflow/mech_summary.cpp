@@ -42,15 +42,17 @@ std::string curve_table(const Discovery& discovery) {
       curves[name].push_back(index++);
     }
   }
+  std::size_t width = 22;
+  for (const std::string& name : names) width = std::clamp<std::size_t>(name.size(), width, 60);
   std::vector<const Assessment*> laws{&discovery.chosen};
-  std::string text = fmt::format("\n{:<24}{:>10}", "R2 of each curve", "chosen");
+  std::string text = fmt::format("\n{:<{}}{:>10}", "R2 of each curve", width + 2, "chosen");
   for (const Assessment& law : discovery.by_size) {
     laws.push_back(&law);
     const int size = mechanics::size_of(law.model.terms);
     text += fmt::format("{:>10}", fmt::format("{} term{}", size, size == 1 ? "" : "s"));
   }
   for (const std::string& name : std::span(names).first(std::min(names.size(), kMostRows))) {
-    text += fmt::format("\n  {:<22}", name);
+    text += fmt::format("\n  {:<{}}", name, width);
     for (const Assessment* law : laws) {
       double sum = 0;
       for (const std::size_t index : curves[name]) sum += law->score.r2[index];
@@ -159,8 +161,8 @@ std::vector<ParameterSpread> parameter_spreads(const mechanics::Model& model) {
 std::string summarise(const Discovery& discovery) {
   const Assessment& chosen = discovery.chosen;
   std::string text = fmt::format(
-      "Library {}, {} terms. Energies are in kPa, each invariant is less its value at rest, and K2 "
-      "is I2^1.5.\n",
+      "Library {}, {} terms. Energies are in kPa, and each invariant is less its value at rest. "
+      "I4_1 is I4 along axis 1, and K2 is I2^1.5.\n",
       mechanics::kLibraryNames.at(static_cast<int>(discovery.library)),
       mechanics::size_of(discovery.searched));
   text += law_table("Best of each size", discovery.by_size) +

@@ -3,6 +3,7 @@
 #include "workflow/mech_tables.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include "io/table/measured.hpp"
 
@@ -16,6 +17,29 @@ std::vector<std::string> first_table_lines(std::vector<std::string> lines) {
   if (lines.size() <= kMostTableLines) return lines;
   lines[kMostTableLines - 1] = fmt::format("... and {} more", lines.size() - kMostTableLines + 1);
   lines.resize(kMostTableLines);
+  return lines;
+}
+
+std::string counted(std::size_t count, std::string_view thing) {
+  return fmt::format("{} {}{}", count, thing, count == 1 ? "" : "s");
+}
+
+/// What the blocks lack. The same lack is told once, at the first block that has it.
+std::vector<std::string> needs_of_blocks(std::span<const io::BlockReader> blocks) {
+  std::map<std::string_view, std::size_t> counts;
+  for (const io::BlockReader& reader : blocks) {
+    for (const std::string& need : reader.columns.needs) ++counts[need];
+  }
+  std::vector<std::string> lines;
+  for (const io::BlockReader& reader : blocks) {
+    for (const std::string& need : reader.columns.needs) {
+      const auto untold = counts.extract(need);
+      if (untold.empty()) continue;
+      const std::size_t more = untold.mapped() - 1;
+      lines.push_back(fmt::format("{}{}: {}", reader.place(),
+                                  more > 0 ? " and " + counted(more, "other block") : "", need));
+    }
+  }
   return lines;
 }
 
@@ -51,10 +75,11 @@ std::string describe_specimens(mechanics::Specimens specimens) {
   }
   const mechanics::Range range = range_of({}, specimens);
   return fmt::format(
-      "{} stress values, {} test(s), {} sample(s); stretch {:.4g} to {:.4g}; first Piola stress "
+      "{} stress values in {} of {}; stretch {:.4g} to {:.4g}, free axes included; first Piola "
+      "stress "
       "{:.4g} to {:.4g} kPa",
-      value_count(specimens), test_names(specimens).size(), specimens.size(),
-      std::min({range[0].low, range[1].low, range[2].low}),
+      value_count(specimens), counted(test_names(specimens).size(), "test"),
+      counted(specimens.size(), "sample"), std::min({range[0].low, range[1].low, range[2].low}),
       std::max({range[0].high, range[1].high, range[2].high}), extent.stress.low,
       extent.stress.high);
 }
@@ -153,12 +178,9 @@ Outcome inspect_table(const TableOptions& options) {
         {{"file", file}, {"name", name}, {"rows", rows}, {"hidden", is_hidden}});
   }
   io::MeasuredCurves curves({});
-  std::vector<std::string> needs;
   for (io::BlockReader& reader : tables.blocks) {
     reader.need_measured_curves({});
     outcome.result["blocks"].push_back(block_json(reader));
-    for (const std::string& need : reader.columns.needs)
-      needs.push_back(fmt::format("{}: {}", reader.place(), need));
     if (reader.columns.needs.empty()) curves.add(reader);
   }
   note_tables(tables,
@@ -167,8 +189,14 @@ Outcome inspect_table(const TableOptions& options) {
   const std::vector<std::string> warnings = all_table_warnings(tables, curves);
   for (const std::string& warning : warnings)
     outcome.summary += fmt::format("Warning: {}.\n", warning);
+  const std::vector<std::string> needs = needs_of_blocks(tables.blocks);
   for (const std::string& need : first_table_lines(needs))
     outcome.summary += fmt::format("Needed: {}\n", need);
+  if (needs.empty()) outcome.summary += "Ready for mech discover.\n";
+  if (!needs.empty() && tables.blocks.size() > 1)
+    outcome.summary +=
+        "Options hold for every block. To pick blocks, give --sheet and --range; to treat them "
+        "differently, list them in a .toml manifest.\n";
   outcome.result.update({{"notes", tables.notes}, {"warnings", warnings}, {"needed", needs}});
   return outcome;
 }

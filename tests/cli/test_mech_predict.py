@@ -104,3 +104,12 @@ def test_the_data_are_not_overwritten(auricle, examples, tmp_path):
     data = write_rows(tmp_path / "data.csv", [{"mode": "uniaxial", "stretch_1": 1.1}])
     law = examples / "atrium-left.json"
     assert "would be lost" in auricle.refuses("mech", "predict", law, "--data", data, "-o", data)
+
+
+def test_a_runs_folder_stands_for_its_law(auricle, examples, tmp_path):
+    law = tmp_path / "law.json"
+    law.write_bytes((examples / "atrium-left.json").read_bytes())
+    data = ("--data", examples / "atrium-loads.csv")
+    assert auricle("mech", "predict", tmp_path, *data, "-o", tmp_path / "out.csv")["rows"] == 105
+    assert "lost" in auricle.refuses("mech", "export", tmp_path, "--to", "c", "-o", law)
+    assert ".csv" in auricle.refuses("mech", "predict", law, *data, "-o", tmp_path / "out.XLSX")

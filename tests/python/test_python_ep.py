@@ -170,3 +170,20 @@ def test_a_notebook_shows_the_report_in_a_sandbox(fitted):
     view = re.fullmatch(r'<iframe ([^<>]*) srcdoc="([^"<>]*)"></iframe>', fitted._repr_html_())
     assert 'sandbox="allow-scripts' in view[1] and "same-origin" not in view[1]
     assert html.unescape(view[2]).encode() == fitted.files["report.html"]
+
+
+def test_a_prediction_needs_no_query(fitted, wave):
+    whole = auricle.predict(fitted, wave).V
+    np.testing.assert_array_equal(auricle.predict(fitted).V, whole)
+    late = auricle.predict(fitted, times=wave["t"][5:]).V
+    np.testing.assert_allclose(late, whole[:, 5:], atol=1e-6)
+    with pytest.raises(auricle.InputError, match="there are none"):
+        auricle.predict(fitted, times=[])
+
+
+def test_a_recording_in_millivolts_is_told_the_keyword(wave, brief):
+    recording = {"Vm": 100 * wave.V - 80, "x": wave["x"], "time": wave["t"]}
+    assert "--voltage-unit" in auricle.inspect(recording).info["needed"][0]
+    with pytest.raises(auricle.InputError) as refusal:
+        auricle.fit(recording, **brief)
+    assert "--voltage-unit is voltage_unit=" in refusal.value.__notes__[0]

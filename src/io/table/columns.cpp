@@ -56,6 +56,13 @@ std::vector<const HeaderCell*> best_columns(const Block& block, const TableSetti
   return cells;
 }
 
+/// One option serves every column that lacks the same thing, so it is asked for once.
+void add_need(const std::string& need, std::vector<std::string>& needs) {
+  const std::string_view remedy = std::string_view(need).substr(need.rfind(": add "));
+  if (std::ranges::none_of(needs, [&](const std::string& one) { return one.ends_with(remedy); }))
+    needs.push_back(need);
+}
+
 }  // namespace
 
 Columns read_label_columns(const Block& block, const TableSettings& settings) {
@@ -89,7 +96,7 @@ void read_quantity_columns(const Block& block, const TableSettings& settings,
     for (int i = 0; i < mechanics::kComponentCount; ++i) {
       for (const HeaderCell* const cell : best_columns(block, settings, modes, i, is_load)) {
         Column column = read_column(block, settings, *cell, i, modes);
-        columns.needs.insert(columns.needs.end(), column.needs.begin(), column.needs.end());
+        for (const std::string& need : column.needs) add_need(need, columns.needs);
         if (!column.warning.empty()) columns.warnings.push_back(column.warning);
         (is_load ? columns.loads : columns.amounts)[i].push_back(std::move(column));
         read.emplace_back(cell->column);
