@@ -9,8 +9,8 @@ namespace auricle::cli {
 void add_inspect(CLI::App& app) {
   CLI::App& command =
       *app.add_subcommand("inspect", "Show what is understood of a file, and what is still needed");
-  set_examples(command, {"auricle inspect examples/lab-biaxial.csv --thickness 1.2mm",
-                         "auricle inspect examples/strand.csv"});
+  set_examples(command,
+               {"auricle inspect examples/lab-biaxial.csv", "auricle inspect examples/strand.csv"});
   const auto options = std::make_shared<workflow::InspectOptions>();
   command
       .add_option("file", options->file,

@@ -133,7 +133,7 @@ def test_a_wrong_model_is_said_to_be_wrong(auricle, cable, run):
 
 @pytest.mark.parametrize(("steps", "blamed"), [(20, "after only 20 of"), (14_000, "the model")])
 def test_a_short_training_is_blamed_before_the_model(auricle, cable, run, steps, blamed):
-    poor = ("--model", "aliev-panfilov", "--width", 2, "--depth", 1, "--batch", 16)
+    poor = ("--model", "mitchell-schaeffer", "--width", 2, "--depth", 1, "--batch", 16)
     warnings = auricle("ep", "fit", cable, "-o", run, *poor, "--steps", steps)["warnings"]
     (warning,) = [warning for warning in warnings if "does not explain" in warning]
     assert warning.startswith(blamed)

@@ -120,3 +120,14 @@ def test_every_published_input_opens(auricle, shared):
     assert len(files) > 30
     for path in files:
         assert auricle("inspect", path)["kind"]
+
+
+def test_what_many_tests_lack_is_asked_for_once(auricle, examples, tmp_path):
+    table = tmp_path / "data.csv"
+    header = "Stretch X,Stretch Y,Stress X (kPa),Stress Y (kPa)\n"
+    table.write_text(3 * (header + "1,1,0,0\n1.1,1.1,2,2\n1.2,1.2,5,5\n"))
+    (needed,) = auricle("inspect", table)["needed"]
+    assert "and 2 other blocks" in needed and "add --stress" in needed
+    sizes = ("--length", "10mm", "--width", "10mm", "--thickness", "1.2mm")
+    found = auricle("inspect", examples / "lab-biaxial.csv", *sizes)
+    assert found["needed"] == found["notes"] == []

@@ -45,6 +45,18 @@ struct SheetPart {
   std::size_t end;
 };
 
+/// The text below a block is no remark if it names the next one.
+void yield_title(Block& block, const Block& next) {
+  if (block.remarks.empty() || next.titles.empty()) return;
+  const std::size_t row = block.remarks.back();
+  const auto is_title = [&](const HeaderCell& cell) {
+    return block.sheet->at(row, cell.column).text == next.titles.front();
+  };
+  if (count_numbers(*block.sheet, row, {}) == 0 &&
+      std::ranges::any_of(block.header.cells, is_title))
+    block.remarks.pop_back();
+}
+
 /// Walks down a sheet, and hands each row to the blocks that are open above it.
 class BlockFinder {
  public:
@@ -67,6 +79,8 @@ class BlockFinder {
       cut_footer(one);
       if (checks_alignment_) require_aligned(one, header_width_);
     }
+    for (std::size_t next = 1; next < found_.blocks.size(); ++next)
+      yield_title(found_.blocks[next - 1], found_.blocks[next]);
     return std::move(found_);
   }
 
