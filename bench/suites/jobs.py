@@ -55,12 +55,15 @@ def time_jobs(
     unit: str = "",
     work: Callable[[Result], float] | None = None,
 ) -> None:
-    """Each job is made for a scale of 1 or 10. `work` says how many of `unit` a run has done."""
+    """Each job is made for a scale of 1, and of 10 as the large one.
+
+    `work` says how many of `unit` a run has done.
+    """
     warnings.simplefilter("ignore", auricle.TrustWarning)
     names = list(filter(rig.wants, jobs))
     if names:
-        columns = ["Seconds", "One thread", "AVX2", "Python", "Ten times the size", "Its MB"]
-        header(title, *columns, *([f"Its {unit}"] if work else []))
+        columns = ["Seconds", "One thread", "AVX2", "Python", "Large", "Large, MB"]
+        header(title, *columns, *([f"Large, {unit}"] if work else []))
     for name in names:
         job = jobs[name](1)
         words = job.words(rig.scratch)

@@ -1,12 +1,21 @@
 """The floors: starting a process, and copying and writing bytes."""
 
+import os
 import sys
+from functools import partial
+from pathlib import Path
 
 import numpy as np
 from tools import Word, header, row
 
 from . import inputs
 from .rig import Rig
+
+
+def write_to_disk(path: Path, block: memoryview) -> None:
+    with path.open("wb") as file:
+        file.write(block)
+        os.fsync(file)
 
 
 def run(rig: Rig) -> None:
@@ -34,4 +43,5 @@ def run(rig: Rig) -> None:
     target = block.copy()
     row("Copies", round(100 / rig.time_call(lambda: np.copyto(target, block))))
     row("Copies into new memory", round(100 / rig.time_call(block.copy)))
-    row("Writes a file", round(100 / rig.time_call(lambda: block.tofile(rig.scratch / "block"))))
+    write = partial(write_to_disk, rig.scratch / "block", block.data)
+    row("Writes a file and flushes it", round(100 / rig.time_call(write)))

@@ -117,7 +117,7 @@ MESHES = {
 
 
 def compare(rig: Rig, unit: str, formats: Mapping[str, Format], make: Callable[[int], Any]) -> None:
-    header("Reading", unit, "Seconds", "Peer", "Ten times the size", "Peer", "Our MB")
+    header("Reading", unit, "Seconds", "Peer", "Large", "Peer", "Large, our MB")
     for name in filter(rig.wants, formats):
         form = formats[name]
         seconds = []
