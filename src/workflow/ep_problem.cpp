@@ -77,8 +77,9 @@ void describe_problem(const ProblemOptions& options, const io::Layout& layout,
   }
 }
 
+/// The model must not depend on how the file was arranged.
 io::Layout layout_used(const io::Layout& layout, pinn::Interval time, const pinn::Units& units) {
-  io::Layout used{.axes = layout.axes,
+  io::Layout used{.axes = io::usual_order(layout.lengths),
                   .coordinates = layout.coordinates,
                   .times = layout.times,
                   .length_unit = layout.length_unit,

@@ -89,7 +89,7 @@ void cover_tissue(const std::vector<double>& pixel, const io::SavedModel& model,
     const double first = low / model.units.length + std::min(step, length) / 2;
     layout.coordinates[axis] = steps_between(first, first + length - step, step, "--pixel-size");
   }
-  if (!layout.is_grid()) layout.axes = std::string("xyz", layout.coordinates.size()) + 't';
+  layout.axes = std::string("xyz", layout.coordinates.size()) + 't';
 }
 
 io::Layout layout_of_options(const FieldQueryOptions& options, const io::SavedModel& model) {

@@ -45,7 +45,7 @@ def test_options_give_what_a_query_would(predict, run, tmp_path, options, asked)
     wanted = {"x": X, "y": Y, "t": T[4:31]} | asked
     found = predict(run, *options)
     query = save(tmp_path / "query.npz", **wanted)
-    for name, values in predict(run, "--at", query, "--axes", "t,y,x", *UNITS).items():
+    for name, values in predict(run, "--at", query, "--axes", "x,y,t", *UNITS).items():
         assert found[name] == pytest.approx(values, abs=1e-6), name
 
 
