@@ -4,7 +4,7 @@ target_link_libraries(auricle_io PRIVATE ${CMAKE_DL_LIBS})
 if(AURICLE_WITH_VTK)
   find_package(VTK 9.1 REQUIRED COMPONENTS
     CommonCore CommonDataModel CommonExecutionModel IOGeometry IOLegacy IOPLY IOXML)
-  add_executable(auricle_vtk src/io/vtk/main.cpp)
+  add_executable(auricle_vtk src/io/mesh/vtk/main.cpp)
   set_target_properties(auricle_vtk PROPERTIES OUTPUT_NAME auricle-vtk)
   target_include_directories(auricle_vtk PRIVATE src)
   target_link_libraries(auricle_vtk PRIVATE ${VTK_LIBRARIES})

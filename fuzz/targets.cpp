@@ -10,16 +10,16 @@
 
 #include "core/error.hpp"
 #include "core/threads.hpp"
-#include "io/case_file.hpp"
-#include "io/law_export.hpp"
-#include "io/law_file.hpp"
-#include "io/mesh_file.hpp"
-#include "io/mesh_formats.hpp"
-#include "io/model_file.hpp"
+#include "io/case/case_file.hpp"
+#include "io/case/stimulus_file.hpp"
+#include "io/law/export.hpp"
+#include "io/law/law_file.hpp"
+#include "io/mesh/formats.hpp"
+#include "io/mesh/mesh_file.hpp"
+#include "io/model/model_file.hpp"
 #include "io/recording/recording.hpp"
-#include "io/stimulus_file.hpp"
 #include "io/table/measured.hpp"
-#include "io/tissue_table.hpp"
+#include "io/table/tissue_table.hpp"
 
 namespace auricle::fuzz {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/help.hpp"
-#include "io/presets.hpp"
+#include "io/case/presets.hpp"
 
 namespace auricle::cli {
 

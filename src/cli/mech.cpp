@@ -4,7 +4,7 @@
 #include "cli/commands.hpp"
 #include "cli/help.hpp"
 #include "cli/table_options.hpp"
-#include "io/law_file.hpp"
+#include "io/law/law_file.hpp"
 #include "workflow/mech_commands.hpp"
 
 namespace auricle::cli {

@@ -7,7 +7,7 @@
 #include <map>
 #include <sstream>
 
-#include "io/table/text.hpp"
+#include "io/text.hpp"
 #include "io/toml_typing.hpp"
 
 namespace auricle::io {

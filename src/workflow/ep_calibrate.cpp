@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "calibration/layout.hpp"
-#include "io/case_file.hpp"
-#include "io/case_writer.hpp"
+#include "io/case/case_file.hpp"
+#include "io/case/case_writer.hpp"
 #include "workflow/ep_calibration_result.hpp"
 #include "workflow/ep_report.hpp"
 

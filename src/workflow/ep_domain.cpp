@@ -5,7 +5,7 @@
 #include "core/threads.hpp"
 #include "geometry/cell_mesh.hpp"
 #include "geometry/grid.hpp"
-#include "io/mesh_file.hpp"
+#include "io/mesh/mesh_file.hpp"
 
 namespace auricle::workflow {
 namespace {

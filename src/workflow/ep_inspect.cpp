@@ -4,7 +4,7 @@
 
 #include "io/recording/recording.hpp"
 #include "io/recording/roles.hpp"
-#include "io/table/text.hpp"
+#include "io/text.hpp"
 #include "pinn/signal/traces.hpp"
 
 namespace auricle::workflow {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "io/case_file.hpp"
-#include "io/model_file.hpp"
+#include "io/case/case_file.hpp"
+#include "io/model/model_file.hpp"
 #include "io/recording/recording.hpp"
 #include "io/recording/recording_writer.hpp"
 #include "workflow/ep_domain.hpp"

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "io/mesh_file.hpp"
-#include "io/stimulus_file.hpp"
+#include "io/case/stimulus_file.hpp"
+#include "io/mesh/mesh_file.hpp"
 #include "pinn/signal/traces.hpp"
 #include "pinn/training/forcing.hpp"
 #include "pinn/training/survey.hpp"

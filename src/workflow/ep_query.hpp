@@ -1,6 +1,6 @@
 #pragma once
 
-#include "io/model_file.hpp"
+#include "io/model/model_file.hpp"
 #include "workflow/ep_predict.hpp"
 
 namespace auricle::workflow {

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "io/case_file.hpp"
-#include "io/field_writer.hpp"
-#include "io/presets.hpp"
-#include "io/stimulus_file.hpp"
+#include "io/case/case_file.hpp"
+#include "io/case/presets.hpp"
+#include "io/case/stimulus_file.hpp"
+#include "io/field/field_writer.hpp"
 #include "pinn/signal/traces.hpp"
 #include "report/simulation_pictures.hpp"
 #include "workflow/case_description.hpp"

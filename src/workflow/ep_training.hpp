@@ -1,6 +1,6 @@
 #pragma once
 
-#include "io/model_file.hpp"
+#include "io/model/model_file.hpp"
 #include "pinn/gpu/gpu.hpp"
 #include "pinn/training/trainer.hpp"
 #include "workflow/ep_problem.hpp"

@@ -1,10 +1,10 @@
 #include "workflow/inspect.hpp"
 
-#include "io/mesh_formats.hpp"
-#include "io/presets.hpp"
+#include "io/case/presets.hpp"
+#include "io/case/stimulus_file.hpp"
+#include "io/mesh/formats.hpp"
 #include "io/recording/recording.hpp"
-#include "io/stimulus_file.hpp"
-#include "io/table/text.hpp"
+#include "io/text.hpp"
 #include "workflow/ep_inspect.hpp"
 #include "workflow/inspect_kinds.hpp"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "io/mesh_file.hpp"
+#include "io/mesh/mesh_file.hpp"
 #include "workflow/ep_recording.hpp"
 #include "workflow/mech_commands.hpp"
 

@@ -1,5 +1,5 @@
-#include "io/case_file.hpp"
-#include "io/stimulus_file.hpp"
+#include "io/case/case_file.hpp"
+#include "io/case/stimulus_file.hpp"
 #include "simulation/plan.hpp"
 #include "simulation/protocol.hpp"
 #include "workflow/case_description.hpp"

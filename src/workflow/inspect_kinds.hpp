@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "io/mesh_file.hpp"
+#include "io/mesh/mesh_file.hpp"
 #include "workflow/outcome.hpp"
 
 // The parts of `inspect`.

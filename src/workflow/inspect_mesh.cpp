@@ -4,8 +4,8 @@
 #include "core/ep_units.hpp"
 #include "core/error.hpp"
 #include "geometry/shape.hpp"
-#include "io/mesh_formats.hpp"
-#include "io/table/text.hpp"
+#include "io/mesh/formats.hpp"
+#include "io/text.hpp"
 #include "workflow/inspect_kinds.hpp"
 
 namespace auricle::workflow {

@@ -1,7 +1,7 @@
 // Inspects what Auricle itself wrote.
 
-#include "io/case_file.hpp"
-#include "io/law_file.hpp"
+#include "io/case/case_file.hpp"
+#include "io/law/law_file.hpp"
 #include "workflow/ep_training.hpp"
 #include "workflow/inspect_kinds.hpp"
 

@@ -2,10 +2,10 @@
 
 #include <map>
 
-#include "io/law_export.hpp"
-#include "io/law_file.hpp"
+#include "io/law/export.hpp"
+#include "io/law/law_file.hpp"
 #include "io/table/answer_table.hpp"
-#include "io/table/text.hpp"
+#include "io/text.hpp"
 #include "workflow/mech_tables.hpp"
 #include "workflow/run_folder.hpp"
 

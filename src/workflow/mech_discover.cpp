@@ -1,4 +1,4 @@
-#include "io/law_file.hpp"
+#include "io/law/law_file.hpp"
 #include "workflow/mech_commands.hpp"
 #include "workflow/mech_summary.hpp"
 #include "workflow/mech_tables.hpp"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "io/tissue_table.hpp"
+#include "io/table/tissue_table.hpp"
 #include "workflow/mech_commands.hpp"
 
 namespace auricle::workflow {

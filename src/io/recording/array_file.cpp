@@ -6,7 +6,7 @@
 #include <array>
 #include <cctype>
 
-#include "io/table/text.hpp"
+#include "io/text.hpp"
 
 namespace auricle::io {
 namespace {

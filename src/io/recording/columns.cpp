@@ -4,7 +4,7 @@
 #include "core/ep_units.hpp"
 #include "io/recording/format.hpp"
 #include "io/table/delimited.hpp"
-#include "io/table/text.hpp"
+#include "io/text.hpp"
 
 // Delimited text under a header. Each column is a vector.
 namespace auricle::io {

@@ -8,7 +8,7 @@
 #include "core/error.hpp"
 #include "io/table/held_column.hpp"
 #include "io/table/mode_clues.hpp"
-#include "io/table/text.hpp"
+#include "io/text.hpp"
 
 namespace auricle::io {
 

@@ -5,7 +5,7 @@
 
 #include "core/error.hpp"
 #include "io/table/block_reader.hpp"
-#include "io/table/text.hpp"
+#include "io/text.hpp"
 
 namespace auricle::io {
 namespace {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "core/error.hpp"
-#include "io/table/text.hpp"
+#include "io/text.hpp"
 
 namespace auricle::io {
 namespace {

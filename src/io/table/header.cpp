@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/error.hpp"
-#include "io/table/text.hpp"
+#include "io/text.hpp"
 
 namespace auricle::io {
 namespace {

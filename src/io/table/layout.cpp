@@ -7,7 +7,7 @@
 
 #include "core/error.hpp"
 #include "io/table/number.hpp"
-#include "io/table/text.hpp"
+#include "io/text.hpp"
 
 namespace auricle::io {
 namespace {

@@ -1,6 +1,6 @@
 #include "io/table/manifest.hpp"
 
-#include "io/table/text.hpp"
+#include "io/text.hpp"
 #include "io/toml_value.hpp"
 
 namespace auricle::io {

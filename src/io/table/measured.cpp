@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "core/error.hpp"
-#include "io/table/text.hpp"
+#include "io/text.hpp"
 
 namespace auricle::io {
 namespace {

@@ -7,8 +7,8 @@
 
 #include "core/error.hpp"
 #include "io/table/delimited.hpp"
-#include "io/table/text.hpp"
 #include "io/table/workbook.hpp"
+#include "io/text.hpp"
 
 namespace auricle::io {
 namespace {

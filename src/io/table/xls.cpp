@@ -3,9 +3,9 @@
 #include <memory>
 
 #include "core/error.hpp"
-#include "io/table/text.hpp"
 #include "io/table/workbook.hpp"
 #include "io/table/xls_records.hpp"
+#include "io/text.hpp"
 
 namespace auricle::io {
 namespace {

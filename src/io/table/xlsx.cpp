@@ -5,8 +5,8 @@
 
 #include "core/error.hpp"
 #include "io/table/number.hpp"
-#include "io/table/text.hpp"
 #include "io/table/workbook.hpp"
+#include "io/text.hpp"
 #include "io/zip_archive.hpp"
 
 namespace auricle::io {

@@ -1,0 +1,121 @@
+#include <fmt/format.h>
+
+#include <numeric>
+
+#include "io/field/formats.hpp"
+
+// A time series for ParaView that stores the mesh once. Each frame has a file of its own, which
+// keeps the readers' 32-bit offsets out of play.
+namespace auricle::io {
+namespace {
+
+/// The folder of raw arrays beside the .xdmf file.
+class XdmfArrays {
+ public:
+  explicit XdmfArrays(const Path& stem) : folder_(stem.string() + "-data") {
+    create_directory(folder_);
+  }
+
+  /// Stores an array and returns the element that refers to it.
+  template <class T>
+  std::string item(const std::vector<T>& values, const std::string& lengths) {
+    OutputFile file(next_path());
+    file.write(std::span(values));
+    file.close();
+    return reference(std::is_integral_v<T> ? "Int" : "Float", sizeof(T), lengths);
+  }
+
+  std::string item(const SpooledField& field, std::size_t frame, std::size_t sites,
+                   const std::string& lengths) {
+    OutputFile file(next_path());
+    file.write(field.pieces(frame * sites * sizeof(float), sites * sizeof(float)));
+    file.close();
+    return reference("Float", sizeof(float), lengths);
+  }
+
+ private:
+  Path next_path() { return folder_ / fmt::format("{}.raw", ++count_); }
+
+  [[nodiscard]] std::string reference(std::string_view type, std::size_t size,
+                                      const std::string& lengths) const {
+    return fmt::format(R"(<DataItem Format="Binary" Endian="Little" NumberType="{}" )"
+                       R"(Precision="{}" Dimensions="{}">{}/{}.raw</DataItem>)",
+                       type, size, lengths, folder_.filename().string(), count_);
+  }
+
+  Path folder_;
+  std::size_t count_ = 0;
+};
+
+/// The sites' shape with the slowest axis first.
+std::string xdmf_lengths(const simulation::Domain& domain) {
+  Shape shape = site_shape(domain);
+  if (std::holds_alternative<geometry::Grid>(domain)) shape.resize(3, 1);
+  return fmt::format("{}", fmt::join(shape.rbegin(), shape.rend(), " "));
+}
+
+std::string xdmf_grid(const FieldSet& set, const geometry::Grid& grid, XdmfArrays& arrays) {
+  const auto axes = set.axes();
+  std::string items;
+  for (int axis = 0; axis < 3; ++axis) {
+    const std::vector<double> places = axis < grid.dimension ? axes[axis].second : std::vector{0.0};
+    items += arrays.item(places, std::to_string(places.size()));
+  }
+  return fmt::format(R"(<Topology TopologyType="3DRectMesh" Dimensions="{}"/>)"
+                     R"(<Geometry GeometryType="VXVYVZ">{}</Geometry>)",
+                     xdmf_lengths(set.domain), items);
+}
+
+std::string xdmf_mesh(const simulation::Domain& domain, XdmfArrays& arrays) {
+  const std::vector<geometry::Point> sites = simulation::sites_of(domain);
+  geometry::Mesh cloud{.corners = 1, .elements = std::vector<int>(sites.size())};
+  std::iota(cloud.elements.begin(), cloud.elements.end(), 0);
+  const auto* given = std::get_if<geometry::Mesh>(&domain);
+  const geometry::Mesh& mesh = given != nullptr ? *given : cloud;
+  std::vector<double> coordinates;
+  for (const geometry::Point& site : sites)
+    coordinates.insert(coordinates.end(), site.begin(), site.end());
+  const std::string elements =
+      arrays.item(mesh.elements, fmt::format("{} {}", mesh.element_count(), mesh.corners));
+  return fmt::format(
+      R"(<Topology TopologyType="{}" NumberOfElements="{}" NodesPerElement="{}">{}</Topology>)"
+      R"(<Geometry GeometryType="XYZ">{}</Geometry>)",
+      std::array{"Polyvertex", "Polyline", "Triangle", "Tetrahedron"}[mesh.dimension()],
+      mesh.element_count(), mesh.corners, elements,
+      arrays.item(coordinates, fmt::format("{} 3", sites.size())));
+}
+
+}  // namespace
+
+void write_xdmf_fields(const Path& stem, const FieldSet& set) {
+  XdmfArrays arrays(stem);
+  const auto* grid = std::get_if<geometry::Grid>(&set.domain);
+  const std::string layout =
+      grid != nullptr ? xdmf_grid(set, *grid, arrays) : xdmf_mesh(set.domain, arrays);
+  // PyVista opens only files that have a time, so the maps get one.
+  const std::vector<double> times = set.times.empty() ? std::vector{0.0} : set.times;
+  OutputFile file(stem.string() + ".xdmf");
+  file.write(
+      "<?xml version=\"1.0\"?>\n<Xdmf Version=\"2.0\"><Domain>\n"
+      "<Grid Name=\"frames\" GridType=\"Collection\" CollectionType=\"Temporal\">\n");
+  std::vector<std::string> items(set.fields.size());
+  for (std::size_t frame = 0; frame < times.size(); ++frame) {
+    file.write(
+        fmt::format("<Grid Name=\"tissue\"><Time Value=\"{:.12g}\"/>{}\n", times[frame], layout));
+    for (std::size_t i = 0; i < items.size(); ++i) {
+      const SpooledField& field = set.fields[i];
+      if (frame < set.frames_of(field)) {
+        items[i] =
+            arrays.item(field, frame, simulation::site_count(set.domain), xdmf_lengths(set.domain));
+      }
+      file.write(fmt::format("<Attribute Name=\"{}\" Center=\"Node\">{}</Attribute>\n", field.name,
+                             items[i]));
+    }
+    file.write("</Grid>\n");
+  }
+  file.write("</Grid></Domain></Xdmf>\n");
+  file.close();
+  for (const SpooledField& field : set.fields) remove(field.spool);
+}
+
+}  // namespace auricle::io
