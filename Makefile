@@ -1,4 +1,4 @@
-# A thin front on CMake. `make test PRESET=sanitize` runs the tests under the sanitizers.
+# A thin front on CMake. `make test PRESET=sanitize` or `thread` runs the tests under sanitizers.
 PRESET ?= release
 BUILD := $(if $(filter release,$(PRESET)),build,build-$(PRESET))
 AURICLE := $(BUILD)/auricle
@@ -7,6 +7,8 @@ CMAKE_BUILD := cmake --build --preset $(PRESET) --parallel $(shell nproc)
 ifeq ($(PRESET),release)
 PYTHON_OPTIONS := -DAURICLE_PYTHON=ON -DPython_EXECUTABLE=$(CURDIR)/.venv/bin/python
 endif
+PYTEST_sanitize := tests/cli
+PYTEST_thread := tests/cli -k thread
 
 .PHONY: build demo test bench lint clean
 
@@ -31,7 +33,7 @@ test: .venv/ready
 	cmake --preset $(PRESET) $(PYTHON_OPTIONS) $(CMAKE_OPTIONS)
 	$(CMAKE_BUILD) --target all tests
 	ctest --preset $(PRESET)
-	AURICLE=$(AURICLE) .venv/bin/pytest $(if $(PYTHON_OPTIONS),,--ignore tests/python)
+	AURICLE=$(AURICLE) .venv/bin/pytest $(PYTEST_$(PRESET))
 
 # `make bench BENCH='simulator --only Sheet'` times a part. bench/speed.py --help lists the options.
 bench: .venv/ready
