@@ -35,6 +35,8 @@ auricle_module(io
   PUBLIC auricle::mechanics auricle::calibration nlohmann_json::nlohmann_json
   PRIVATE PkgConfig::freexl PkgConfig::hdf5 PkgConfig::icu PkgConfig::libzip
           PkgConfig::pugixml PkgConfig::tiff PkgConfig::tomlplusplus ZLIB::ZLIB ${CSV_LIBRARY})
+file(GLOB presets CONFIGURE_DEPENDS src/io/case/presets/*.toml)
+auricle_embed(auricle_io auricle::io::preset_files ${presets})
 include(cmake/report.cmake)
 auricle_module(workflow PUBLIC auricle::io auricle::report)
 auricle_module(cli PUBLIC auricle::workflow PRIVATE CLI11::CLI11)

@@ -4,6 +4,11 @@
 
 namespace auricle::io {
 
+std::string_view cause_of(const Json::exception& error) {
+  const std::string_view message = error.what();
+  return message.substr(message.find("] ") + 2);
+}
+
 Json read_json(const Path& path) {
   const std::string text = read_file(path);
   for (std::ptrdiff_t depth = 0; const char mark : text) {
@@ -15,9 +20,7 @@ Json read_json(const Path& path) {
   try {
     return Json::parse(text);
   } catch (const Json::exception& error) {
-    const std::string_view message = error.what();
-    throw InputError(path.string(),
-                     fmt::format("not valid JSON:{}", message.substr(message.find(']') + 1)));
+    throw InputError(path.string(), fmt::format("not valid JSON: {}", cause_of(error)));
   }
 }
 

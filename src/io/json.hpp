@@ -1,12 +1,21 @@
 #pragma once
 
 #include <nlohmann/json.hpp>
+#include <optional>
 
 #include "io/files.hpp"
 
 namespace auricle::io {
 
 using Json = nlohmann::ordered_json;
+
+template <class Value>
+[[nodiscard]] Json or_null(const std::optional<Value>& value) {
+  return value ? Json(*value) : Json();
+}
+
+/// The error's message, without the library's code for it.
+[[nodiscard]] std::string_view cause_of(const Json::exception& error);
 
 [[nodiscard]] Json read_json(const Path& path);
 

@@ -17,6 +17,11 @@ void require_file_within(const Path& path, std::size_t most_bytes);
 /// stop at the end.
 [[nodiscard]] std::string name_key(std::string_view name);
 
+/// The file's extension in lower case, such as ".mat".
+[[nodiscard]] inline std::string ending_of(const Path& path) {
+  return name_key(path.extension().string());
+}
+
 /// The `name_key` without spaces and punctuation: "P1 (kPa)" gives "p1kpa".
 [[nodiscard]] std::string plain_name(std::string_view text);
 

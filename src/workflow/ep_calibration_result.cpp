@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "workflow/outcome.hpp"
+
 namespace auricle::workflow {
 namespace {
 
@@ -169,9 +171,7 @@ io::Json calibration_result(const Task& task, const Calibration& found) {
 std::string calibration_summary(const Task& task, const Calibration& found,
                                 const io::Path& folder) {
   std::string text = verdict_on(found) + "\n";
-  for (const std::string& warning : calibration_warnings(task, found)) {
-    text += fmt::format("Warning: {}.\n", warning);
-  }
+  text += warning_lines(calibration_warnings(task, found));
   text += estimates_table(findings_of(task, found), found);
   if (task.estimated.empty() && !task.options.map_diffusion)
     text += "No parameter was estimated, only the hidden gates; name some with --estimate\n";

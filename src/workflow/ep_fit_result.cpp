@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "workflow/outcome.hpp"
+
 namespace auricle::workflow {
 namespace {
 
@@ -135,9 +137,7 @@ io::Json fit_result(const FitFindings& found) {
 
 std::string fit_summary(const FitFindings& found, const io::Path& folder) {
   const pinn::Assessment& assessment = found.assessment;
-  std::string text;
-  for (const std::string& warning : fit_warnings(found))
-    text += fmt::format("Warning: {}.\n", warning);
+  std::string text = warning_lines(fit_warnings(found));
   if (assessment.held_out.samples > 0) {
     text += fmt::format("RMSE on {} held-out samples: {:.3g} (linear interpolation: {:.3g})\n",
                         assessment.held_out.samples, assessment.held_out.fit,

@@ -107,17 +107,14 @@ LoadedRecording load_recording(const io::ArrayFile& file, const io::Layout& layo
 }
 
 io::Json recording_settings(const RecordingOptions& options) {
-  const auto or_null = [](const std::optional<double>& value) {
-    return value ? io::Json(*value) : io::Json();
-  };
   const io::ReadingOptions& reading = options.reading;
   return {{"axes", reading.axes},
           {"variables", reading.variables},
           {"length_unit", reading.length_unit},
           {"time_unit", reading.time_unit},
           {"pixel_size", reading.pixel_size},
-          {"frame_rate", or_null(reading.frame_rate)},
-          {"frame_interval", or_null(reading.frame_interval)},
+          {"frame_rate", io::or_null(reading.frame_rate)},
+          {"frame_interval", io::or_null(reading.frame_interval)},
           {"time_range", options.time_range},
           {"voltage_range", options.voltage.range},
           {"voltage_unit", options.voltage.unit},

@@ -150,16 +150,13 @@ std::string simulation_summary(const io::Json& result, const io::Path& folder) {
   line("maps", "median_velocity_m_per_s", "median velocity        {:.3g} m/s");
   line("maps", "median_apd_ms", "median duration (APD)  {:.1f} ms");
   line("tips", "most", "most rotor tips        {:.0f}");
-  for (const io::Json& warning : result["warnings"]) {
-    text += fmt::format("Warning: {}\n", warning.get<std::string>());
-  }
-  return text;
+  return text + warning_lines(result["warnings"].get<std::vector<std::string>>());
 }
 
 }  // namespace
 
 std::string case_text(const std::string& source) {
-  if (const io::Preset* preset = io::preset_named(source)) return std::string(preset->toml);
+  if (const auto preset = io::preset_named(source)) return std::string(*preset);
   if (!exists(io::Path(source))) {
     throw InputError(source, "there is no such file or preset",
                      "the presets are " + io::preset_names());
@@ -171,7 +168,7 @@ Outcome simulate(const SimulateOptions& options, const Progress& progress) {
   RunFolder folder(options.run, "ep simulate");
   const std::string text = case_text(options.source);
   io::CaseFile file = io::parse_case(text, options.source);
-  if (io::preset_named(options.source) == nullptr) folder.add_input(options.source);
+  if (!io::preset_named(options.source)) folder.add_input(options.source);
   for (const io::Path& input : file.inputs) folder.add_input(input);
   Case& setup = file.setup;
   for (const std::string& setting : options.settings) {

@@ -54,7 +54,7 @@ io::Json settings_of(const TrainingOptions& options, const pinn::Recipe& recipe)
       {"recipe", options.recipe.kind == pinn::RecipeOptions::Kind::kPaper ? "paper" : "default"},
       {"device", options.recipe.for_gpu ? "cuda" : "cpu"},
       {"steps", recipe.steps},
-      {"batch", options.recipe.batch ? io::Json(*options.recipe.batch) : io::Json()},
+      {"batch", io::or_null(options.recipe.batch)},
       {"width", layers.front().cols()},
       {"depth", layers.size() - 1},
       {"windows", recipe.windows.size()},

@@ -18,9 +18,9 @@ bool lists_tables(const io::Path& file) {
 Outcome inspect_by_kind(const InspectOptions& options) {
   const io::Path& file = options.file;
   if (is_directory(file)) return inspect_run(file);
-  if (!exists(file) && io::preset_named(file.string()) != nullptr) return inspect_case(file);
+  if (!exists(file) && io::preset_named(file.string())) return inspect_case(file);
   io::require_file(file);
-  const std::string extension = io::name_key(file.extension().string());
+  const std::string extension = io::ending_of(file);
   if (file.filename() == "result.json") return inspect_run(absolute(file).parent_path());
   if (extension == ".json") return inspect_law(file);
   if (extension == ".cbor") return inspect_model(file);
@@ -49,7 +49,7 @@ void Inspection::add(const io::Json& fields, std::string_view line) {
 Outcome Inspection::finish(std::string_view use) && {
   outcome_.result["warnings"] = warnings_;
   outcome_.result["needed"] = needed_;
-  for (const std::string& line : warnings_) outcome_.summary += fmt::format("Warning: {}.\n", line);
+  outcome_.summary += warning_lines(warnings_);
   for (const std::string& line : needed_) outcome_.summary += fmt::format("Needed: {}\n", line);
   if (needed_.empty()) outcome_.summary += fmt::format("{}\n", use);
   return std::move(outcome_);

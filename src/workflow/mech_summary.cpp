@@ -4,6 +4,8 @@
 #include <map>
 #include <numeric>
 
+#include "workflow/outcome.hpp"
+
 namespace auricle::workflow {
 namespace {
 
@@ -175,9 +177,7 @@ std::string summarise(const Discovery& discovery) {
       discovery.criterion, chosen.model.laws.size() > 1 ? "all samples at once: " : "",
       formula(discovery.material.law), parameter_lines(discovery), chosen.score.mse,
       chosen.score.mean_r2, chosen.instability ? "not stable" : "stable", rival_line(discovery));
-  for (const std::string& warning : discovery.warnings)
-    text += fmt::format("Warning: {}.\n", warning);
-  return text;
+  return text + warning_lines(discovery.warnings);
 }
 
 }  // namespace auricle::workflow

@@ -187,8 +187,7 @@ Outcome inspect_table(const TableOptions& options) {
               {.note = [&](std::string_view line) { outcome.summary.append(line) += '\n'; }});
   list_curves(curves.specimens, outcome);
   const std::vector<std::string> warnings = all_table_warnings(tables, curves);
-  for (const std::string& warning : warnings)
-    outcome.summary += fmt::format("Warning: {}.\n", warning);
+  outcome.summary += warning_lines(warnings);
   const std::vector<std::string> needs = needs_of_blocks(tables.blocks);
   for (const std::string& need : first_table_lines(needs))
     outcome.summary += fmt::format("Needed: {}\n", need);

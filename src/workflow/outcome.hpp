@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <string>
+#include <vector>
 
 #include "io/json.hpp"
 
@@ -22,5 +23,12 @@ struct Outcome {
   io::Json result;      ///< For programs.
   std::string summary;  ///< For people: whole lines.
 };
+
+/// The lines of a summary that give these warnings.
+[[nodiscard]] inline std::string warning_lines(const std::vector<std::string>& warnings) {
+  std::string lines;
+  for (const std::string& warning : warnings) lines.append("Warning: ").append(warning) += ".\n";
+  return lines;
+}
 
 }  // namespace auricle::workflow

@@ -1,18 +1,18 @@
 #pragma once
 
+#include <optional>
+#include <span>
 #include <string>
-#include <string_view>
+
+#include "core/embedded.hpp"
 
 namespace auricle::io {
 
-/// A case that needs no file: one of the scenarios of Chiu et al. (2024).
-struct Preset {
-  std::string_view name;
-  std::string_view toml;
-};
+/// The cases in presets/, which are compiled in: the scenarios of Chiu et al. (2024).
+[[nodiscard]] std::span<const EmbeddedFile> preset_files();
 
-/// Null if there is none.
-[[nodiscard]] const Preset* preset_named(std::string_view name);
+/// Its TOML.
+[[nodiscard]] std::optional<std::string_view> preset_named(std::string_view name);
 
 /// Their names, with commas between.
 [[nodiscard]] std::string preset_names();

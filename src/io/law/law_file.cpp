@@ -113,9 +113,7 @@ mechanics::Material read_material(const Path& path) {
     }
     return material;
   } catch (const Json::exception& error) {
-    const std::string_view message = error.what();
-    throw InputError(where,
-                     fmt::format("this is not a law:{}", message.substr(message.find(']') + 1)),
+    throw InputError(where, fmt::format("this is not a law: {}", cause_of(error)),
                      "give the law.json of a run");
   }
 }

@@ -28,8 +28,7 @@ constexpr std::array kArrayFormats{
 };
 
 const ArrayFormat* find_array_format(const Path& path) {
-  std::string ending = path.extension().string() + ' ';
-  for (char& letter : ending) letter = std::tolower(static_cast<unsigned char>(letter));
+  const std::string ending = ending_of(path) + ' ';
   const auto* const found = std::ranges::find_if(kArrayFormats, [&](const ArrayFormat& format) {
     return ending.size() > 1 && format.endings.find(ending) != std::string_view::npos;
   });

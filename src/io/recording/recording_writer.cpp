@@ -4,6 +4,7 @@
 
 #include "core/ep_units.hpp"
 #include "io/recording/output_array.hpp"
+#include "io/text.hpp"
 
 namespace auricle::io {
 namespace {
@@ -70,7 +71,7 @@ void write_arrays(const Path& path, const Layout& layout, const std::vector<Name
         is_long ? OutputArray{field.name, in_rows([&](std::size_t i) { return field.values[i]; })}
                 : OutputArray{field.name, pieces_in_layout(field.values, layout), layout.shape()});
   }
-  (path.extension() == ".mat" ? write_mat : write_npz)(path, arrays);
+  (ending_of(path) == ".mat" ? write_mat : write_npz)(path, arrays);
 }
 
 void write_rows(OutputFile& file, const Layout& layout, const std::vector<NamedField>& fields) {
@@ -104,7 +105,7 @@ void write_rows(OutputFile& file, const Layout& layout, const std::vector<NamedF
 }  // namespace
 
 void require_writable(const Path& path, const Layout& layout) {
-  const Path ending = path.extension();
+  const std::string ending = ending_of(path);
   if (ending != ".mat" && ending != ".npz" && ending != ".csv") {
     throw InputError(path.string(), "predictions are not written in this format",
                      "end the name in .mat, .npz or .csv");
@@ -119,7 +120,7 @@ void require_writable(const Path& path, const Layout& layout) {
 void write_recording(const Path& path, const Layout& layout,
                      const std::vector<NamedField>& fields) {
   require_writable(path, layout);
-  if (path.extension() != ".csv") return write_arrays(path, layout, fields);
+  if (ending_of(path) != ".csv") return write_arrays(path, layout, fields);
   replace_file(path, [&](const Path& temporary) {
     OutputFile file(temporary);
     write_rows(file, layout, fields);

@@ -30,7 +30,7 @@ void add_manifest_settings(const TomlValue& table, std::vector<std::string_view>
 
 }  // namespace
 
-bool is_manifest(const Path& path) { return name_key(path.extension().string()) == ".toml"; }
+bool is_manifest(const Path& path) { return ending_of(path) == ".toml"; }
 
 std::vector<TableSource> read_manifest(const Path& path, const TableLayout& overrides) {
   constexpr std::size_t kMostManifestBytes = 1'000'000;
