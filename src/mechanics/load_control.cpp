@@ -93,6 +93,12 @@ std::optional<Loading> carry(const Law& law, const Load& load) {
     for (int step = 1; step <= steps && x; ++step) x = balance.solve(*x, 1.0 * step / steps);
     if (x) return balance.loading(*x);
   }
+  // A sheet under nearly equal loads may snap through to a far more unequal shape.
+  for (int tenths = 1; tenths <= 10; ++tenths) {
+    for (const Pair& start : {Pair{0.1 * tenths, 0}, Pair{0, 0.1 * tenths}}) {
+      if (const std::optional<Pair> x = balance.solve(start, 1)) return balance.loading(*x);
+    }
+  }
   return std::nullopt;
 }
 

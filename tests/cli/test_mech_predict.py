@@ -38,6 +38,14 @@ def test_every_term_in_every_mode_by_stretch_and_by_load(predict, tmp_path, fibr
     assert_same_rows(predict(law, without(rows, "stretch", "gamma"))[0], rows, 1e-9)
 
 
+def test_a_sheet_that_snaps_through_finds_its_shape(predict, tmp_path):
+    terms = {"I1": [2.3], "exp(K2)": [0.7, 1.9], "exp(I4_1^2)": [0.4, 6.0]}
+    load = {"test": "biaxial", "mode": "biaxial", "P1_kPa": 412.0, "P2_kPa": 391.7}
+    (found,), _ = predict(write_law(tmp_path / "law.json", terms), [load])
+    carried = load_step(terms, "biaxial", [found["stretch_1"], found["stretch_2"]])
+    assert {name: carried[name] for name in load} == pytest.approx(load)
+
+
 def test_measures_and_units_are_kept(predict, tmp_path):
     law = write_law(tmp_path / "law.json", EVERY_TERM)
     row = load_step(EVERY_TERM, "biaxial", [1.2, 1.1])
