@@ -23,13 +23,11 @@ HeldOut HeldOut::all_but_every(std::size_t period, Recording& recording) {
   return held;
 }
 
-HeldOut HeldOut::at_random(Random random, Recording& recording) {
-  // Enough to measure an error to a tenth or so, and too few to be missed.
+HeldOut HeldOut::at_random(Random random, double most, Recording& recording) {
   constexpr double kShare = 0.04;
-  constexpr double kMost = 5000;
   const double present =
       std::ranges::count_if(recording.values, [](float v) { return !std::isnan(v); });
-  const double share = std::min(kShare, kMost / present);
+  const double share = std::min(kShare, most / present);
   HeldOut held(recording);
   for (std::size_t index = recording.sites.size(); index < recording.values.size(); ++index) {
     if (random.uniform() < share) held.take(index, recording);

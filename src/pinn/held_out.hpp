@@ -13,8 +13,9 @@ class HeldOut {
  public:
   /// Leaves every `period`-th frame, starting with the first.
   static HeldOut all_but_every(std::size_t period, Recording& recording);
-  /// Takes a few samples from all frames but the first.
-  static HeldOut at_random(Random random, Recording& recording);
+  /// Takes 4% of the samples, but about `most` at most, from all frames but the first. With the
+  /// same `random`, a larger `most` takes the same ones and more.
+  static HeldOut at_random(Random random, double most, Recording& recording);
 
   /// Puts the samples back. `contains` goes on telling which they are.
   void restore(Recording& recording);

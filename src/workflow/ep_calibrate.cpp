@@ -123,6 +123,8 @@ Outcome calibrate_recording(const CalibrateOptions& options, const Progress& pro
   const calibration::Options choices = engine_options(options);
   ProblemOptions stated = options.problem;
   std::erase(stated.estimate, "across");
+  stated.voltage.hold_out =
+      std::bind_front(pinn::HeldOut::all_but_every, options.training.train_every);
   LoadedProblem loaded = load_problem(stated, folder, progress);
   folder.will_write({kModelFile, kCaseFile, "state.mat"});
   pinn::Recording& recording = loaded.problem.recording;

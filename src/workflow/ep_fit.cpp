@@ -8,11 +8,15 @@
 namespace auricle::workflow {
 namespace {
 
-pinn::HeldOut hold_out(const FitOptions& options, pinn::Recording& recording) {
+/// Enough to measure an error to a tenth or so, and too few to be missed.
+constexpr double kRandomTestSamples = 5000;
+
+pinn::HeldOut hold_out(const FitOptions& options, double most, pinn::Recording& recording) {
   const std::size_t period =
       options.no_data ? recording.times.size() : options.training.train_every;
-  pinn::HeldOut held = period > 1 ? pinn::HeldOut::all_but_every(period, recording)
-                                  : pinn::HeldOut::at_random(Random(options.run.seed), recording);
+  pinn::HeldOut held = period > 1
+                           ? pinn::HeldOut::all_but_every(period, recording)
+                           : pinn::HeldOut::at_random(Random(options.run.seed), most, recording);
   if (std::ranges::all_of(recording.values, [](float value) { return std::isnan(value); })) {
     throw InputError(options.problem.recording.string(), "every frame left to train on is NaN");
   }
@@ -23,9 +27,11 @@ pinn::HeldOut hold_out(const FitOptions& options, pinn::Recording& recording) {
 
 Outcome fit_recording(const FitOptions& options, const Progress& progress) {
   RunFolder folder(allowing_resume(options.run, options.training), "ep fit");
-  LoadedProblem loaded = load_problem(options.problem, folder, progress);
+  ProblemOptions stated = options.problem;
+  stated.voltage.hold_out = std::bind_front(hold_out, std::cref(options), HUGE_VAL);
+  LoadedProblem loaded = load_problem(stated, folder, progress);
   pinn::Problem& problem = loaded.problem;
-  pinn::HeldOut held_out = hold_out(options, problem.recording);
+  pinn::HeldOut held_out = hold_out(options, kRandomTestSamples, problem.recording);
 
   pinn::Recipe recipe = choose_recipe(problem, options.training.recipe, options.run.seed);
   io::Json settings = settings_of(options.problem);

@@ -51,6 +51,15 @@ class VoltageConverter {
   }
 
  private:
+  template <class Find>
+  std::invoke_result_t<Find> without_held_out(const Find& find) {
+    if (!options_.hold_out) return find();
+    pinn::HeldOut held = options_.hold_out(recording_);
+    auto found = find();
+    held.restore(recording_);
+    return found;
+  }
+
   void rescale(double rest, double peak) {
     units_.rest = rest;
     units_.peak = peak;
@@ -122,7 +131,8 @@ class VoltageConverter {
   }
 
   void normalise_globally() {
-    const pinn::CommonLevels found = pinn::find_common_levels(recording_, levels_);
+    const pinn::CommonLevels found =
+        without_held_out([&] { return pinn::find_common_levels(recording_, levels_); });
     if (std::isnan(found.height)) throw no_signal();
     if (found.rest_spread > kWidestSpreadOfRest) {
       throw InputError(source_,
@@ -136,7 +146,8 @@ class VoltageConverter {
   void normalise_sites() {
     std::vector<std::size_t> all(recording_.sites.size());
     std::iota(all.begin(), all.end(), 0);
-    pinn::SiteScales& scales = units_.by_site.emplace(pinn::find_levels(recording_, all, levels_));
+    pinn::SiteScales& scales = units_.by_site.emplace(
+        without_held_out([&] { return pinn::find_levels(recording_, all, levels_); }));
     std::vector<double> heights;
     for (float& height : scales.heights) {
       if (!std::isnan(height)) heights.push_back(height);

@@ -2,6 +2,7 @@
 
 #include "cells/cell_model.hpp"
 #include "core/progress.hpp"
+#include "pinn/held_out.hpp"
 #include "pinn/units.hpp"
 
 namespace auricle::workflow {
@@ -13,6 +14,8 @@ struct VoltageOptions {
   std::string normalise;      ///< "global" or "site".
   int drift = 0;              ///< By site: the degree of the polynomial that rest follows in time.
   std::string polarity;  ///< "upright" or "inverted". Empty is upright, unless it looks otherwise.
+  /// Takes out every sample that the fit will be tested on, so that none has a say in the levels.
+  std::function<pinn::HeldOut(pinn::Recording&)> hold_out;
 };
 
 /// Brings the values of a recording, whose times are already the model's, to the model's scale, and

@@ -115,6 +115,16 @@ def test_one_scale_is_found_despite_noise_and_artefacts(fit, scale, tmp_path, no
     assert scale(source) == pytest.approx([7, 3], abs=0.03 * 3)
 
 
+@pytest.mark.parametrize("how", ["site", "global"])
+def test_held_out_frames_have_no_say_in_the_levels(fit, scale, tmp_path, how):
+    values = 500 + 40 * TRUTH
+    options = ("--normalise", how, "--train-every", 2, "--polarity", "upright")
+    fit(query := save(tmp_path / "a.npz", **CABLE, V=values), *options)
+    clean = scale(query)
+    fit(save(tmp_path / "b.npz", **CABLE, V=values + 4 * (T % 2)), *options)
+    assert np.array_equal(scale(query), clean)
+
+
 def test_a_camera_film_is_normalised_site_by_site(fit, predict, tmp_path):
     """Uneven light, bleaching as large as the signal, a dye that dims, noise and a dark margin."""
     random = np.random.default_rng(1)

@@ -43,6 +43,7 @@ RC_GTEST_PROP(Samples, NumberEachSampleOfAWindowOnce, ()) {
   const Samples owner(recording, {2, 6.5});
   const Samples::View samples = owner.view();
   std::vector<float> numbered;
+  numbered.reserve(samples.size);
   for (std::size_t i = 0; i < samples.size; ++i) {
     numbered.push_back(recording.values[recording.index(samples[i].frame, samples[i].site)]);
   }
@@ -56,8 +57,8 @@ RC_GTEST_PROP(Samples, NumberEachSampleOfAWindowOnce, ()) {
 RC_GTEST_PROP(HeldOut, HidesSamplesAndPutsThemBack, (bool by_frame)) {
   const Recording whole = gappy_recording();
   Recording recording = whole;
-  HeldOut held =
-      by_frame ? HeldOut::all_but_every(3, recording) : HeldOut::at_random(Random(1), recording);
+  HeldOut held = by_frame ? HeldOut::all_but_every(3, recording)
+                          : HeldOut::at_random(Random(1), 100, recording);
   for (std::size_t i = 0; i < whole.values.size(); ++i) {
     const bool is_hidden = std::isnan(recording.values[i]) && !std::isnan(whole.values[i]);
     RC_ASSERT(held.contains(i) == is_hidden);

@@ -12,9 +12,21 @@ namespace {
 constexpr double kSmoothingMilliseconds = 5;
 constexpr std::size_t kFewestTracePoints = 32;
 
-float median_of_three(float before, float value, float after) {
-  const float median = std::max(std::min(before, value), std::min(std::max(before, value), after));
-  return std::isnan(before + value + after) ? value : median;
+/// The median of a sample and the site's nearest one on either side. NaN without all three.
+float median_of_three(const Recording& recording, std::size_t frame, std::size_t site) {
+  const auto next = [&](int step) {
+    float found = kMissing;
+    for (std::size_t f = frame + step; f < recording.times.size() && std::isnan(found); f += step) {
+      found = recording.values[recording.index(f, site)];
+    }
+    return found;
+  };
+  const float value = recording.values[recording.index(frame, site)];
+  if (std::isnan(value)) return value;
+  const float before = next(-1);
+  const float after = next(1);
+  if (std::isnan(before + after)) return kMissing;
+  return std::clamp(value, std::min(before, after), std::max(before, after));
 }
 
 }  // namespace
@@ -27,18 +39,14 @@ std::vector<Trace> smoothed_traces(const Recording& recording, std::span<const s
   const auto block = static_cast<std::size_t>(
       std::clamp(std::round(kSmoothingMilliseconds / interval), 1.0, most));
   std::vector<Trace> traces(sites.size());
-  const auto row = [&](std::size_t frame) { return &recording.values[recording.index(frame, 0)]; };
   for (std::size_t first = 0; first + block <= frames; first += block) {
     const double time = std::midpoint(recording.times[first], recording.times[first + block - 1]);
     for (std::size_t i = 0; i < sites.size(); ++i) {
       double sum = 0;
       int count = 0;
       for (std::size_t frame = first, s = sites[i]; frame < first + block; ++frame) {
-        const std::size_t middle =
-            std::clamp<std::size_t>(frame, 1, std::max<std::size_t>(frames, 3) - 2);
-        const float value =
-            block == 1 ? row(frame)[s]
-                       : median_of_three(row(middle - 1)[s], row(middle)[s], row(middle + 1)[s]);
+        const float value = block == 1 ? recording.values[recording.index(frame, s)]
+                                       : median_of_three(recording, frame, s);
         if (std::isnan(value)) continue;
         sum += value;
         ++count;
