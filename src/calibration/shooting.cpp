@@ -126,6 +126,7 @@ std::vector<Vector> Shooting::push(std::size_t window, std::span<const Direction
 std::vector<Shooting::Masked> Shooting::mask_parameters(std::size_t window) {
   std::deque<simulation::Laplacian> others;
   std::vector<Change> changes;
+  changes.reserve(task_.estimated.size());
   for (std::size_t p = 0; p < task_.estimated.size(); ++p) {
     changes.push_back(change_along({0 * at_.hidden[window], p}, others));
   }

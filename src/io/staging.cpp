@@ -19,7 +19,8 @@ void flush_to_disk(const Path& path) {
   const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC);
   const int error = file < 0 || fsync(file) != 0 ? errno : 0;
   if (file >= 0) close(file);
-  if (error != 0 && !(is_directory(path) && (error == EINVAL || error == EACCES))) {
+  const bool is_unsupported = (error == EINVAL || error == EACCES) && is_directory(path);
+  if (error != 0 && !is_unsupported) {
     throw std::system_error(error, std::generic_category(), path.string());
   }
 }

@@ -23,7 +23,7 @@ std::string initial_potential(const io::ArrayFile& file, const cells::CellModel&
 std::string gate_array(const io::ArrayFile& file, io::ArrayRoles& roles, std::string_view gate,
                        const cells::CellModel& model) {
   const std::string role = fmt::format("{}0", gate);
-  const std::string published = fmt::format("{}_init", gate);
+  std::string published = fmt::format("{}_init", gate);
   if (std::string name = roles.find(role); !name.empty()) return name;
   if (file.has(published) && (gate != "v" || file.has("u_init"))) return published;
   // Formats that hold one array without a name call it V.

@@ -71,6 +71,11 @@ struct PredictionTally {
   std::size_t by_all = 0;
   std::vector<std::size_t> outside_lines;
   std::string first_outside;
+
+  void add_outside(const io::Sheet& sheet, std::size_t row, std::string_view excess) {
+    if (outside_lines.empty()) first_outside = fmt::format("at {} {}", sheet.place(row), excess);
+    outside_lines.push_back(sheet.line(row));
+  }
 };
 
 PredictionTally answer_rows(io::AnswerTable& table, std::span<const io::BlockReader> blocks,
@@ -90,13 +95,11 @@ PredictionTally answer_rows(io::AnswerTable& table, std::span<const io::BlockRea
       const auto& [name, law, range] = own != nullptr ? *own : all;
       const bool is_load = load_controlled || !reader.is_deformed(row);
       const mechanics::Loading loading = answer_row(table, reader, row, law, is_load);
-      tally.load_controlled += is_load ? 1 : 0;
-      tally.by_all += own == nullptr ? 1 : 0;
-      const auto excess = range ? outside(*range, law, loading) : std::nullopt;
-      if (!excess) continue;
-      if (tally.outside_lines.empty())
-        tally.first_outside = fmt::format("at {} {}", reader.block.sheet->place(row), *excess);
-      tally.outside_lines.push_back(reader.block.sheet->line(row));
+      tally.load_controlled += static_cast<std::size_t>(is_load);
+      tally.by_all += static_cast<std::size_t>(own == nullptr);
+      if (const auto excess = range ? outside(*range, law, loading) : std::nullopt) {
+        tally.add_outside(*reader.block.sheet, row, *excess);
+      }
     }
   }
   return tally;

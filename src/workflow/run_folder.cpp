@@ -14,7 +14,7 @@ bool same_file(const io::Path& a, const io::Path& b) {
   return equivalent(a, b, missing);
 }
 
-const io::Path& usable_folder(const io::Path& folder) {
+io::Path usable_folder(const io::Path& folder) {
   if (folder.empty()) throw InputError("-o", "the folder's name is empty");
   if (std::error_code unknown; exists(folder, unknown) && !is_directory(folder)) {
     throw InputError(folder.string(), "this is a file, but a run needs a folder");

@@ -144,7 +144,7 @@ void require_possible_count(double count, std::string_view what, double most, do
                             std::string_view where) {
   const std::string claim = fmt::format("the header claims {:.10g} {}", count, what);
   if (count > most) throw InputError(where, fmt::format("{}, but the limit is {}", claim, most));
-  if (!(count >= 0 && count <= room) || count != std::floor(count)) {
+  if (count < 0 || count > room || count != std::floor(count)) {  // NaN fails the last.
     throw InputError(where, claim + ", which the file cannot hold", "save or copy it again");
   }
 }

@@ -55,8 +55,9 @@ bool is_missing_cell(std::string_view cell) {
 
 /// A spreadsheet's #N/A or #DIV/0! is a cell.
 bool is_comment_cell(std::string_view cell) {
-  return cell.starts_with('#') && cell != "#N/A" &&
-         !((cell.ends_with('!') || cell.ends_with('?')) && cell.find(' ') == std::string::npos);
+  const bool is_error = cell == "#N/A" || ((cell.ends_with('!') || cell.ends_with('?')) &&
+                                           cell.find(' ') == std::string::npos);
+  return cell.starts_with('#') && !is_error;
 }
 
 class ColumnGatherer {

@@ -59,10 +59,11 @@ void require_room(const StoredArray& array, std::size_t bytes, std::string_view 
 std::string text_of_letters(std::string_view bytes, const NumberType& type) {
   if (type.size == 1) return std::string(bytes.substr(0, bytes.find('\0')));
   std::vector<double> letters(bytes.size() / type.size);
-  type.convert(bytes.data(), letters.size(), letters.data());
+  type.convert(std::to_address(bytes.begin()), letters.size(), letters.data());
   icu::UnicodeString wide;
   for (const double letter : letters) {
-    if (!(letter > 0 && letter <= UCHAR_MAX_VALUE)) break;
+    const bool is_letter = letter > 0 && letter <= UCHAR_MAX_VALUE;
+    if (!is_letter) break;
     wide.append(static_cast<UChar32>(letter));
   }
   std::string text;

@@ -49,7 +49,7 @@ std::string hdf5_texts(hid_t type, hid_t space, const std::function<herr_t(void*
   std::vector<std::string> texts(count);
   if (H5Tis_variable_str(type) > 0) {
     std::vector<char*> pointers(count);
-    if (read(pointers.data()) < 0) return "";
+    if (read(static_cast<void*>(pointers.data())) < 0) return "";
     for (hssize_t i = 0; i < count; ++i) {
       if (pointers[i] != nullptr) texts[i] = pointers[i];
       H5free_memory(pointers[i]);

@@ -98,7 +98,8 @@ void set_levels(Trace trace, const LevelOptions& options, std::size_t site, Site
   for (std::size_t i = 0; i < trace.values.size(); ++i)
     trace.values[i] = drift_at(rest, trace.times[i]) - trace.values[i];
   const double height = -lower_envelope(trace, 0, margin)[0];
-  if (!(high > low && height > kLeastHeightOverNoise * noise)) return;
+  const bool has_signal = high > low && height > kLeastHeightOverNoise * noise;
+  if (!has_signal) return;
   scales.heights[site] = static_cast<float>(sign * height);
   for (int power = 0; power <= options.drift_degree; ++power) {
     scales.rests[power * scales.sites.size() + site] = static_cast<float>(sign * rest[power]);
