@@ -68,6 +68,7 @@ class Kernel : public testing::TestWithParam<KernelCase> {
       tile.targets[p] = {0.3F, p % 2 == 0 ? 0.7F : NAN, NAN, NAN};
       tile.forcing[p] = {.current = 0.1F * (p % 3), .obeys = 1};
       if (p == 2) tile.forcing[p] = {.held = 1, .level = 0.9F};
+      if (p == 3) tile.forcing[p] = {.held = 1, .level = 0.2F, .frees_gates = 1};
     }
     return tile;
   }

@@ -99,6 +99,7 @@ inline double equation_loss(const Derivatives& at, cells::CellModel model, const
     double residual = at.rate[v] - rates[v];
     if (v == 0) residual -= physics.parameters.back() * at.laplacian + forcing.current;
     if (v == 0 && forcing.held == 1) residual = at.state[0] - forcing.level;
+    if (v > 0 && forcing.frees_gates == 1) continue;
     const double r = physics.residual_scales[v] * residual * physics.sharpness;
     loss += 2 * (std::sqrt(1 + r * r) - 1) / (physics.sharpness * physics.sharpness);
   }

@@ -13,6 +13,7 @@ struct Forcing {
   Real obeys;  ///< 0 where the potential is not free to follow its equation.
   Real held;   ///< 1 where it is held at `level` instead.
   Real level;
+  Real frees_gates;  ///< 1 where they are being set, and so do not follow their equations.
 };
 
 /// What the equations ask of the network at a point, or the loss's gradient with respect to that.
@@ -38,6 +39,8 @@ struct Monodomain {
   [[nodiscard]] AURICLE_INLINE Variables residuals(const Point& at, const Forcing<Real>& by) const {
     Variables residual = Model::rates(parameters, at.state);
     for (std::size_t v = 0; v < kVariables; ++v) residual[v] = at.rate[v] - residual[v];
+    for (std::size_t v = 1; v < kVariables; ++v)
+      residual[v] = (Real(1.0) - by.frees_gates) * residual[v];
     residual[0] = by.obeys * (residual[0] - diffusion * at.laplacian - by.current) +
                   by.held * (at.state[0] - by.level);
     return residual;
@@ -47,7 +50,8 @@ struct Monodomain {
   [[nodiscard]] AURICLE_INLINE Point pull_back(const Point& at, const Forcing<Real>& by,
                                                const Variables& d_residual) const {
     Point d;
-    d.rate = d_residual;
+    for (std::size_t v = 1; v < kVariables; ++v)
+      d.rate[v] = (Real(1.0) - by.frees_gates) * d_residual[v];
     d.rate[0] = by.obeys * d_residual[0];
     d.laplacian = -diffusion * d.rate[0];
 #pragma GCC unroll 1

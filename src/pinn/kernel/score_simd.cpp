@@ -50,7 +50,8 @@ HWY_FLATTEN void score_points(const Monodomain<Model, Floats>& equations, const 
   constexpr std::ptrdiff_t kForcingStep = sizeof(given) / sizeof(float);
   const Forcing<Floats> forcing{
       points.read(&given.current, kForcingStep), points.read(&given.obeys, kForcingStep),
-      points.read(&given.held, kForcingStep), points.read(&given.level, kForcingStep)};
+      points.read(&given.held, kForcingStep), points.read(&given.level, kForcingStep),
+      points.read(&given.frees_gates, kForcingStep)};
   const Floats weight = points.read(tile.weights.data(), 1);
 
   const auto [residuals, loss, d] =

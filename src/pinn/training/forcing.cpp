@@ -10,7 +10,7 @@ namespace auricle::pinn {
 Stimulation::Stimulation(const Problem& problem) : stimuli_(problem.stimuli) {
   if (!stimuli_.empty()) jump_time_ = 0.1 / action_potential(problem.cells).front().rate;
   for (geometry::Stimulus& stimulus : stimuli_) {
-    trains_.push_back({stimulus.kind != geometry::Stimulus::Kind::kCurrent,
+    trains_.push_back({stimulus.kind != geometry::Stimulus::Kind::kCurrent, !stimulus.gates.empty(),
                        static_cast<float>(stimulus.value), stimulus.duration, onsets_.size(),
                        stimulus.onsets.size()});
     onsets_.insert(onsets_.end(), stimulus.onsets.begin(), stimulus.onsets.end());

@@ -11,6 +11,7 @@ namespace auricle::pinn {
 struct Pulses {
   struct Train {
     bool jumps;  ///< A clamp or a reset, not a current.
+    bool sets_gates;
     float value;
     double duration;
     std::size_t first_onset;
@@ -38,7 +39,9 @@ struct Pulses {
       const bool is_near = train.jumps && next != end && *next - time < jump_time;
       if (!(is_on || is_near) || !covers(i)) continue;
       if (train.jumps) {
-        forcing = {.held = is_on ? 1.0F : 0.0F, .level = train.value};
+        forcing = {.held = is_on ? 1.0F : 0.0F,
+                   .level = train.value,
+                   .frees_gates = train.sets_gates ? 1.0F : 0.0F};
       } else {
         forcing.current += train.value;
       }
