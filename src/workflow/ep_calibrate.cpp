@@ -103,15 +103,14 @@ std::string write_case(const calibration::Calibration& found, const RunFolder& f
 }
 
 io::Json calibration_settings(const CalibrateOptions& options, const pinn::Recipe& recipe) {
-  const auto or_null = [](const auto& value) { return value ? io::Json(*value) : io::Json(); };
   io::Json settings = settings_of(options.problem);
   settings.update(settings_of(options.training, recipe));
   settings.update({{"map", options.map},
                    {"from", options.from.string()},
                    {"max_iterations", options.max_iterations},
                    {"tolerance", options.solver.tolerance},
-                   {"refine", or_null(options.solver.refine)},
-                   {"time_step", or_null(options.solver.time_step)},
+                   {"refine", io::or_null(options.solver.refine)},
+                   {"time_step", io::or_null(options.solver.time_step)},
                    {"stencil", options.solver.three_point ? "three-point" : "five-point"}});
   return settings;
 }

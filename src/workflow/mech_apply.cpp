@@ -140,7 +140,7 @@ Outcome mech_predict(const MechPredictOptions& options, const Progress& progress
   std::string summary = fmt::format(
       "Wrote {} rows to {}: {} with the law's stresses, {} with its stretches under a load.\n",
       count, options.output.string(), count - load_controlled, load_controlled);
-  for (const std::string& warning : warnings) summary += fmt::format("Warning: {}.\n", warning);
+  summary += warning_lines(warnings);
   return {{{"output", options.output.string()},
            {"rows", count},
            {"separator", std::string{table.separator}},

@@ -8,6 +8,7 @@
 #include "geometry/nearest.hpp"
 #include "geometry/shape.hpp"
 #include "io/mesh/formats.hpp"
+#include "io/text.hpp"
 
 namespace auricle::io {
 namespace {
@@ -16,12 +17,6 @@ using geometry::Point;
 
 constexpr std::array kOpenCarpParts{".pts", ".elem", ".lon"};
 constexpr std::array kOtherMeshFormats{".msh", ".vtk", ".vtu", ".vtp", ".stl", ".obj", ".ply"};
-
-std::string in_lower_case(std::string text) {
-  for (char& letter : text)
-    letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-  return text;
-}
 
 bool is_opencarp(const Path& path) {
   return std::ranges::count(kOpenCarpParts, path.extension().string()) > 0;
@@ -49,8 +44,7 @@ std::string usual_fibre_name(const MeshContents& contents) {
   constexpr std::array kUsual{"fibre", "fibres", "fiber", "fibers", "f0"};
   std::string name;
   for (const MeshArray& array : contents.arrays) {
-    if (array.components != 3 || std::ranges::count(kUsual, in_lower_case(array.name)) == 0)
-      continue;
+    if (array.components != 3 || std::ranges::count(kUsual, name_key(array.name)) == 0) continue;
     if (!name.empty() && name != array.name) return {};
     name = array.name;
   }
@@ -125,13 +119,12 @@ void require_heart_size(const geometry::Mesh& mesh, const Path& path, const std:
 }  // namespace
 
 bool is_mesh_file(const Path& path) {
-  return is_opencarp(path) ||
-         std::ranges::count(kOtherMeshFormats, in_lower_case(path.extension())) > 0;
+  return is_opencarp(path) || std::ranges::count(kOtherMeshFormats, ending_of(path)) > 0;
 }
 
 MeshContents read_mesh_contents(const Path& path) {
   require_file(path);
-  const std::string extension = in_lower_case(path.extension());
+  const std::string extension = ending_of(path);
   if (!is_mesh_file(path)) {
     throw InputError(path.string(), fmt::format("'{}' is not a mesh format", extension),
                      fmt::format("give a {} or .pts file", fmt::join(kOtherMeshFormats, ", ")));
