@@ -61,6 +61,8 @@ class Rerun:
 
     def traced(self, *options):
         log = self.folder / "strace.log"
+        # The leak sanitizer cannot work in a process that is traced.
+        options = ("-E", "ASAN_OPTIONS=detect_leaks=0", *options)
         command = ["strace", "-o", log, *options, self.auricle.program, *self.words, "--threads=1"]
         return subprocess.run([*command, "--quiet"], capture_output=True, check=False), log
 

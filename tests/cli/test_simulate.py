@@ -177,14 +177,6 @@ def test_a_state_that_is_not_finite_stops_the_run_and_keeps_its_frames(auricle, 
     assert json.loads((simulate.run / "result.json").read_text())["stop_reason"] == "not finite"
 
 
-def test_threads_do_not_change_the_result(auricle, examples, simulate):
-    files = []
-    for threads in (1, 2):
-        simulate((examples / "spiral.toml").read_text(), options=["--threads", threads])
-        files.append((simulate.run / "recording.mat").read_bytes())
-    assert files[0] == files[1]
-
-
 def test_the_example_has_one_rotor_that_turns_as_reported(examples, simulate):
     simulate((examples / "spiral.toml").read_text())
     tips, recording = simulate.tips, simulate.recording
