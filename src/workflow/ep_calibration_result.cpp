@@ -12,7 +12,7 @@ using calibration::Task;
 
 /// Limits on the misfit beyond noise, with and without a correction at each frame.
 constexpr double kLargestMisfit = 0.03;
-constexpr double kLargestFreeMisfit = 0.08;
+constexpr double kLargestFreeMisfit = 0.04;
 /// A relative standard error above this leaves a 95% interval wider than a factor of 2.5.
 constexpr double kLargestIdentified = 0.25;
 constexpr double kStrongCorrelation = 0.98;

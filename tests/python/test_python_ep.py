@@ -160,7 +160,7 @@ def test_plots_show_the_field(cable, fitted, wave):
     np.testing.assert_allclose(image, simulated.V[:, :, 5].T, atol=0.01)
     recorded = fitted.plot().axes[0].collections[0].get_array()
     np.testing.assert_allclose(recorded, wave.V.T, atol=0.01)
-    ball = pyvista.Sphere(2, theta_resolution=12, phi_resolution=12)
+    ball = pyvista.Sphere(radius=2, theta_resolution=12, phi_resolution=12)
     surface = auricle.simulate(on_mesh(ball))
     faces = surface.plot(time=0).axes[0].collections[0].get_array()
     np.testing.assert_allclose(faces, surface.V[ball.regular_faces, 0].mean(axis=1), atol=0.01)
