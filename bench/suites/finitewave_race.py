@@ -154,9 +154,10 @@ def compare_kernels(rig: Rig, problem: Problem) -> None:
 
 
 def run(rig: Rig) -> None:
+    problems = [problem for problem in PROBLEMS if rig.wants(problem.model)]
     header("Million cell-stages a second", "Auricle", "Finitewave", "Ratio")
-    for problem in PROBLEMS:
+    for problem in problems:
         compare_kernels(rig, problem)
     header("Seconds, and error in wave speed", "Auricle", "Finitewave", "Ratio")
-    for problem in PROBLEMS:
+    for problem in problems:
         compare_at_equal_error(rig, problem)

@@ -14,6 +14,14 @@ namespace {
 
 constexpr std::string_view kStagingPrefix = ".partial-";
 
+/// Without waiting, so that the many files of an XDMF recording go to the disk together.
+void begin_flush(const Path& path) {
+  const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  if (file < 0) return;
+  sync_file_range(file, 0, 0, SYNC_FILE_RANGE_WRITE);
+  close(file);
+}
+
 /// NFS may tell of a full disk only now. Some file systems cannot flush a folder.
 void flush_to_disk(const Path& path) {
   const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC);
@@ -109,6 +117,7 @@ void Staging::release() {
 
 void Staging::publish(const Names& obsolete) const {
   const Names fresh = files_under(path());
+  for (const Path& name : fresh) begin_flush(path() / name);
   for (const Path& name : fresh) flush_to_disk(path() / name);
   if (fresh.size() == 1 && obsolete.empty()) {
     rename(path() / *fresh.begin(), with_parents(folder_ / *fresh.begin()));
