@@ -18,6 +18,8 @@ using Values = std::vector<float>;
 /// A trace is drawn at this many times or more, however few frames were recorded.
 constexpr std::size_t kFewestTraceTimes = 300;
 constexpr int kMostBeatTimes = 200;
+/// With fewer, the speed of a front seems to ripple.
+constexpr double kTimesPerUpstroke = 4;
 constexpr double kLongestBeatMilliseconds = 500;
 
 /// A prediction at some points and rising times.
@@ -154,8 +156,8 @@ class Painter {
         std::min(recording_.times.back(),
                  start + crossing + kLongestBeatMilliseconds / model_.milliseconds_per_time_unit);
     const double upstrokes = (end - start) * simulation::cell_rates(model_).growth;
-    std::vector<double> times(
-        static_cast<std::size_t>(std::clamp<double>(upstrokes, 2, kMostBeatTimes)));
+    std::vector<double> times(static_cast<std::size_t>(
+        std::clamp<double>(kTimesPerUpstroke * upstrokes, 2, kMostBeatTimes)));
     for (std::size_t i = 0; i < times.size(); ++i) {
       times[i] =
           std::lerp(start, end, static_cast<double>(i) / static_cast<double>(times.size() - 1));

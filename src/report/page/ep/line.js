@@ -1,5 +1,11 @@
 // Tissue of one dimension, drawn whole: position against time.
 
+/** Close sites meet, and far ones are bands with the unrecorded tissue between them. */
+function reachOfSites(xs, length) {
+  const gap = d3.median(d3.pairs([...xs].sort(d3.ascending), (a, b) => b - a)) ?? 0;
+  return Math.min(Math.max(0.51 * gap, length / 70), length / 30);
+}
+
 /** For each of `count` pixels from `low` to `high`, the nearest of `values` within `reach`, or −1. */
 function nearestForPixels(values, [low, high], count, reach = Infinity) {
   return d3.range(count).map((pixel) => {
@@ -29,7 +35,7 @@ class Line {
     const canvas = figure.addRaster(box, 600, 500);
     const frames = nearestForPixels(this.times, span, canvas.width);
     const xs = (sites ?? this.tissue.points).map((point) => point[0]);
-    const reach = sites ? (this.extent[1] - this.extent[0]) / 70 : Infinity;
+    const reach = sites ? reachOfSites(xs, this.extent[1] - this.extent[0]) : Infinity;
     const columns = nearestForPixels(xs, this.extent, canvas.height, reach);
     paintPixels(canvas, (x, y) =>
       scale.colourOf(columns[y] < 0 ? NaN : movie.at(frames[x], columns[y])),
