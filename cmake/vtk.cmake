@@ -8,5 +8,8 @@ if(AURICLE_WITH_VTK)
   set_target_properties(auricle_vtk PROPERTIES OUTPUT_NAME auricle-vtk)
   target_include_directories(auricle_vtk PRIVATE src)
   target_link_libraries(auricle_vtk PRIVATE ${VTK_LIBRARIES})
+  # It must be free to crash and to limit its memory, and a sanitizer would prevent both.
+  target_compile_options(auricle_vtk PRIVATE -fno-sanitize=all)
+  target_link_options(auricle_vtk PRIVATE -fno-sanitize=all)
   add_dependencies(auricle_workflow auricle_vtk)
 endif()

@@ -169,9 +169,7 @@ void limit_resources(rlim_t file_bytes) {
     const rlimit both{most, most};
     setrlimit(resource, &both);
   };
-#ifndef __SANITIZE_ADDRESS__  // Its own memory would count.
   limit(RLIMIT_DATA, 200'000'000 + 400 * file_bytes);
-#endif
   limit(RLIMIT_CPU, 10 + file_bytes / 100'000);
   limit(RLIMIT_CORE, 0);
   setenv("VTK_SMP_BACKEND_IN_USE", "Sequential", 1);  // Threads' stacks would count.
