@@ -104,9 +104,11 @@ class Calibrator {
   }
 
   /// Hard corrections bring in noise, which biases the parameters and so may seem to call for hard
-  /// corrections. They soften whenever they can, but harden only by degrees, and if that helps.
+  /// corrections. They soften whenever they can, but harden only if that helps, and by degrees
+  /// unless the simulation has lost the recording.
   void adapt_gain() {
-    const float wanted = std::min(misfit_.gain(), 3 * gain_);
+    const bool is_lost = misfit_.systematic_share() > 0.5;
+    const float wanted = std::min(misfit_.gain(), is_lost ? 1 : 3 * gain_);
     if (std::abs(wanted - gain_) <= 0.25 * gain_) return;
     if (wanted < gain_ ||
         misfit_of(coarse_->run(estimate_, wanted), task_.neighbours).total < misfit_.total) {
