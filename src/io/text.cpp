@@ -6,6 +6,7 @@
 #include <unicode/unistr.h>
 
 #include <algorithm>
+#include <fstream>
 
 #include "core/error.hpp"
 
@@ -14,15 +15,37 @@ namespace {
 
 bool is_beyond_ascii(char c) { return static_cast<unsigned char>(c) >= 0x80; }
 
-/// The detector is slow, so it is shown only the part where encodings first differ.
+/// Where a text first leaves plain ASCII, and so where encodings differ. Empty if it never does.
 std::string_view telling_part(std::string_view bytes) {
   constexpr std::size_t kLength = 1 << 14;
   for (std::size_t start = 0; start < bytes.size(); start += kLength) {
     char bits = 0;
-    for (const char c : bytes.substr(start, kLength)) bits |= c;
+    for (const char c : bytes.substr(start, kLength)) bits |= c | (c - 1);  // NUL counts too.
     if (is_beyond_ascii(bits)) return bytes.substr(start, 2 * kLength);
   }
-  return bytes.substr(0, kLength);
+  return {};
+}
+
+std::string as_utf8(std::string bytes, const Path& path) {
+  const std::string_view part = telling_part(bytes);
+  if (part.empty()) return bytes;
+  UErrorCode status = U_ZERO_ERROR;
+  const icu::LocalUCharsetDetectorPointer detector(ucsdet_open(&status));
+  ucsdet_setText(detector.getAlias(), part.data(), static_cast<std::int32_t>(part.size()), &status);
+  const char* encoding = ucsdet_getName(ucsdet_detect(detector.getAlias(), &status), &status);
+  std::string text(bytes.size(), '\0');
+  const auto convert = [&] {
+    text.resize(ucnv_convert("UTF-8", encoding, text.data(), static_cast<std::int32_t>(text.size()),
+                             bytes.data(), static_cast<std::int32_t>(bytes.size()), &status));
+  };
+  convert();
+  if (status == U_BUFFER_OVERFLOW_ERROR) {
+    status = U_ZERO_ERROR;
+    convert();
+  }
+  if (U_FAILURE(status)) throw InputError(path.string(), "this is not text", "save it as UTF-8");
+  if (text.starts_with("\ufeff")) text.erase(0, 3);
+  return text;
 }
 
 std::string_view without_blanks(std::string_view text) {
@@ -51,25 +74,15 @@ void require_file_within(const Path& path, std::size_t most_bytes) {
 
 std::string read_text(const Path& path, std::size_t most_bytes) {
   require_file_within(path, most_bytes);
-  const std::string bytes = read_file(path);
-  const std::string_view part = telling_part(bytes);
-  UErrorCode status = U_ZERO_ERROR;
-  const icu::LocalUCharsetDetectorPointer detector(ucsdet_open(&status));
-  ucsdet_setText(detector.getAlias(), part.data(), static_cast<std::int32_t>(part.size()), &status);
-  const char* encoding = ucsdet_getName(ucsdet_detect(detector.getAlias(), &status), &status);
-  std::string text(bytes.size(), '\0');
-  const auto convert = [&] {
-    text.resize(ucnv_convert("UTF-8", encoding, text.data(), static_cast<std::int32_t>(text.size()),
-                             bytes.data(), static_cast<std::int32_t>(bytes.size()), &status));
-  };
-  convert();
-  if (status == U_BUFFER_OVERFLOW_ERROR) {
-    status = U_ZERO_ERROR;
-    convert();
-  }
-  if (U_FAILURE(status)) throw InputError(path.string(), "this is not text", "save it as UTF-8");
-  if (text.starts_with("\ufeff")) text.erase(0, 3);
-  return text;
+  return as_utf8(read_file(path), path);
+}
+
+std::string read_text_start(const Path& path, std::size_t bytes) {
+  require_file_within(path, SIZE_MAX);
+  std::string start(bytes, '\0');
+  std::ifstream file(path, std::ios::binary);
+  start.resize(file.read(start.data(), std::ssize(start)).gcount());
+  return as_utf8(std::move(start), path);
 }
 
 std::string_view trimmed(std::string_view text) {

@@ -6,6 +6,8 @@ namespace auricle::io {
 
 /// A text file in any encoding, as UTF-8 without a byte order mark. `most_bytes` is below 2^31.
 [[nodiscard]] std::string read_text(const Path& path, std::size_t most_bytes);
+/// The same for its first bytes alone.
+[[nodiscard]] std::string read_text_start(const Path& path, std::size_t bytes);
 
 /// Refuses a file that cannot be read, or has more than `most_bytes`.
 void require_file_within(const Path& path, std::size_t most_bytes);

@@ -127,11 +127,11 @@ void mark_holds(const Series& held, const Drifts& drifts, std::span<Stage> stage
 std::vector<Stage> find_stages(std::span<const Reading> readings) {
   std::vector<Stage> stages(readings.size());
   if (readings.empty()) return stages;
-  Series reach;
-  Series stress;
-  for (const Reading& reading : readings) {
-    reach.push_back(std::sqrt(overlap(reading, reading)));
-    stress.push_back(stress_size(reading));
+  Series reach(readings.size());
+  Series stress(readings.size());
+  for (std::size_t i = 0; i < readings.size(); ++i) {
+    reach[i] = std::sqrt(overlap(readings[i], readings[i]));
+    stress[i] = stress_size(readings[i]);
   }
   mark_swings(readings, reach, stages);
 

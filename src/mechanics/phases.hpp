@@ -21,6 +21,8 @@ struct Stage {
   Phase phase = Phase::kLoading;
   int curve = 0;  ///< How many times the steps have jumped back, to start afresh.
   int cycle = 0;  ///< How many times this curve has been unloaded.
+
+  bool operator==(const Stage&) const = default;
 };
 
 /// For the steps of one test, in the order of its table. Steps in no order are all loading, and so

@@ -1,7 +1,5 @@
 #include "mechanics/range.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
 namespace auricle::mechanics {
@@ -32,14 +30,12 @@ Range range_of(const Law& law, Specimens specimens) {
   return range;
 }
 
-std::optional<std::string> outside(const Range& range, const Law& law, const Loading& loading) {
+std::optional<Excess> outside(const Range& range, const Law& law, const Loading& loading) {
   constexpr double kRounding = 1e-4;
   const auto measures = range_measures(law, loading);
   for (std::size_t i = 0; i < range.size(); ++i) {
-    if (measures[i] < range[i].low - kRounding || measures[i] > range[i].high + kRounding) {
-      return fmt::format("{} is {:.5g}, and the law was fitted from {:.5g} to {:.5g}",
-                         kRangeNames[i], measures[i], range[i].low, range[i].high);
-    }
+    if (measures[i] < range[i].low - kRounding || measures[i] > range[i].high + kRounding)
+      return Excess{kRangeNames[i], measures[i], range[i]};
   }
   return std::nullopt;
 }

@@ -19,9 +19,16 @@ using Range = std::array<Interval, kRangeNames.size()>;
 
 [[nodiscard]] Range range_of(const Law& law, Specimens specimens);
 
-/// Says which measure of the loading lies outside the range, if any does.
-[[nodiscard]] std::optional<std::string> outside(const Range& range, const Law& law,
-                                                 const Loading& loading);
+/// A measure of a deformation that lies outside a range.
+struct Excess {
+  std::string_view name;
+  double value;
+  Interval fitted;
+};
+
+/// The first such measure of the loading, if it has one.
+[[nodiscard]] std::optional<Excess> outside(const Range& range, const Law& law,
+                                            const Loading& loading);
 
 /// What law.json holds.
 struct Material {

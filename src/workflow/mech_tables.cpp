@@ -76,8 +76,7 @@ std::string describe_specimens(mechanics::Specimens specimens) {
   const mechanics::Range range = range_of({}, specimens);
   return fmt::format(
       "{} stress values in {} of {}; stretch {:.4g} to {:.4g}, free axes included; first Piola "
-      "stress "
-      "{:.4g} to {:.4g} kPa",
+      "stress {:.4g} to {:.4g} kPa",
       value_count(specimens), counted(test_names(specimens).size(), "test"),
       counted(specimens.size(), "sample"), std::min({range[0].low, range[1].low, range[2].low}),
       std::max({range[0].high, range[1].high, range[2].high}), extent.stress.low,

@@ -36,7 +36,7 @@ mechanics::Law law_from(const Json& json, const Json& file, const std::string& w
     }
     law.terms.push_back(term);
   }
-  if (law.terms.empty()) throw InputError(where, "the law has no terms");
+  if (active_terms(law) == 0) throw InputError(where, "the law has no terms above zero");
   return law;
 }
 
@@ -95,6 +95,8 @@ Json material_json(const mechanics::Material& material) {
   json["crc32"] = law_checksum(material);
   return json;
 }
+
+Path law_file_at(const Path& given) { return is_directory(given) ? given / "law.json" : given; }
 
 mechanics::Material read_material(const Path& path) {
   const Json file = read_json(path);

@@ -35,6 +35,7 @@ class ColumnReader {
                                     ? "none"
                                     : unit_examples(heading_.dimension())));
     }
+    const double most = largest();
     std::optional<double> scale = heading_.scale;
     if (heading_.quantity == Quantity::kStress) {
       column.stress = stress_measure(component);
@@ -43,13 +44,12 @@ class ColumnReader {
     } else if (heading_.quantity == Quantity::kStrain) {
       column.strain = strain_measure();
       scale = agreed(scale, settings_.strain_unit, "strain_unit");
-      if (!scale) doubt_percent(column);
+      if (!scale) doubt_percent(most, column);
     } else if (heading_.quantity != Quantity::kStretch) {
       require_size(component, modes);
     }
     column.scale = scale.value_or(1) * (cell_.is_negated ? -1 : 1);
-    column.largest = largest() * scale.value_or(1);
-
+    column.largest = most * scale.value_or(1);
     column.is_stated = cell_.is_stated;
     column.needs = needs_;
     return column;
@@ -115,8 +115,7 @@ class ColumnReader {
 
   /// Tissue tears before a strain of about 1, so a larger one may well be in percent. The tidy
   /// layout rules that out, and is believed as far as rubber can be stretched.
-  void doubt_percent(Column& column) {
-    const double most = largest();
+  void doubt_percent(double most, Column& column) {
     if (most <= 1) return;
     const double believed = column.strain == StrainMeasure::kGreen ? 40 : 8;
     const std::string lack = fmt::format("reaches {:.4g}, which may be in percent", most);

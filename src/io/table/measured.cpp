@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/error.hpp"
+#include "io/large_pages.hpp"
 #include "io/text.hpp"
 
 namespace auricle::io {
@@ -46,26 +47,44 @@ void require_compression_negative(const BlockReader& reader, std::string_view te
                   reader.settings.spell("columns", "A=-displacement,B=-force")));
 }
 
-/// Whether each step lies in the first or last cycle that loads its curve to its side of rest.
-std::vector<bool> in_chosen_cycle(std::span<const Reading> readings,
-                                  std::span<const mechanics::Stage> stages, KeptRows keep) {
+/// Steps that follow each other in one stage.
+struct Leg {
+  mechanics::Stage stage;
+  std::span<const Reading> steps;
+  /// Whether they lie in the first, or last, cycle that loads their curve to their side of rest.
+  bool is_chosen = false;
+};
+
+void choose_cycles(std::span<Leg> legs, KeptRows keep) {
   std::map<std::pair<int, int>, double> farthest;
-  for (std::size_t i = 0; i < stages.size(); ++i) {
-    if (stages[i].phase != Phase::kLoading) continue;
-    double& far = farthest[{stages[i].curve, stages[i].cycle}];
-    far = std::abs(travel(readings[i])) > std::abs(far) ? travel(readings[i]) : far;
+  for (const auto& [stage, steps, is_chosen] : legs) {
+    if (stage.phase != Phase::kLoading) continue;
+    double& far = farthest[{stage.curve, stage.cycle}];
+    for (const Reading& step : steps) {
+      if (const double x = travel(step); std::abs(x) > std::abs(far)) far = x;
+    }
   }
   std::map<std::pair<int, bool>, int> chosen;
   for (const auto& [key, far] : farthest) {
     const auto [entry, is_first] = chosen.try_emplace({key.first, far < 0}, key.second);
     if (keep == KeptRows::kLast) entry->second = key.second;
   }
-  std::vector<bool> is_in;
-  for (const auto [phase, curve, cycle] : stages) {
-    is_in.push_back(phase == Phase::kLoading &&
-                    chosen.at({curve, farthest.at({curve, cycle}) < 0}) == cycle);
+  for (Leg& leg : legs) {
+    const auto [phase, curve, cycle] = leg.stage;
+    leg.is_chosen =
+        phase == Phase::kLoading && chosen.at({curve, farthest.at({curve, cycle}) < 0}) == cycle;
   }
-  return is_in;
+}
+
+std::vector<Leg> legs_of(std::span<const Reading> readings, KeptRows keep) {
+  const std::vector<mechanics::Stage> stages = find_stages(readings);
+  std::vector<Leg> legs;
+  for (std::size_t begin = 0, end = 0; begin < stages.size(); begin = end) {
+    while (end < stages.size() && stages[end] == stages[begin]) ++end;
+    legs.push_back({stages[begin], readings.subspan(begin, end - begin)});
+  }
+  choose_cycles(legs, keep);
+  return legs;
 }
 
 }  // namespace
@@ -85,7 +104,7 @@ std::size_t MeasuredCurves::specimen_named(std::string_view name, const BlockRea
   return known->second;
 }
 
-std::vector<MeasuredCurves::Run> MeasuredCurves::read_runs(const BlockReader& reader) {
+std::vector<MeasuredCurves::Run> MeasuredCurves::find_runs(const BlockReader& reader) {
   std::vector<Run> runs;
   std::map<std::tuple<std::size_t, std::string, const mechanics::Mode*>, std::size_t> run_at;
   std::tuple<std::string_view, std::string, const mechanics::Mode*> previous;
@@ -99,65 +118,65 @@ std::vector<MeasuredCurves::Run> MeasuredCurves::read_runs(const BlockReader& re
       const std::string& test =
           first_spelling_.try_emplace(name_key(spelled), spelled).first->second;
       at = run_at.try_emplace({specimen, test, mode}, runs.size()).first->second;
-      if (at == runs.size()) runs.push_back({specimen, test, row});
+      if (at == runs.size()) runs.push_back({specimen, test});
       previous = std::move(labels);
     }
-    runs[at].readings.push_back(read_step(reader, row));
+    runs[at].rows.push_back(row);
   }
   return runs;
 }
 
 void MeasuredCurves::add_run(const BlockReader& reader, const Run& run) {
-  require_compression_negative(reader, run.test, run.first_row, run.readings);
+  std::vector<Reading> readings;
+  reserve_on_large_pages(readings, run.rows.size());
+  for (const std::size_t row : run.rows) readings.push_back(read_step(reader, row));
+  require_compression_negative(reader, run.test, run.rows[0], readings);
   const KeptRows keep = reader.settings.keep;
-  const std::vector<mechanics::Stage> stages = find_stages(run.readings);
-  const std::vector<bool> is_chosen = in_chosen_cycle(run.readings, stages, keep);
+  const std::vector<Leg> legs = legs_of(readings, keep);
   // Curves that follow each other with no label at all are so many tests.
-  const bool is_numbered = !reader.columns.test && !reader.columns.mode && stages.back().curve > 0;
-  for (std::size_t i = 0; i < stages.size(); ++i) {
-    const Phase phase = stages[i].phase;
-    const auto note = [&](Finding& finding) {
-      if (finding.count++ == 0)
+  const bool is_numbered =
+      !reader.columns.test && !reader.columns.mode && legs.back().stage.curve > 0;
+  for (const auto& [stage, steps, is_chosen] : legs) {
+    const auto note = [&, count = steps.size()](Finding& finding) {
+      if (finding.count == 0)
         finding.first =
             fmt::format("test '{}' of {}", excerpt(run.test), reader.block.sheet->place());
+      finding.count += count;
     };
-    if (phase != Phase::kLoading) note(phase == Phase::kHold ? holds_ : unloading_);
-    if (phase == Phase::kLoading && !is_chosen[i] && keep == KeptRows::kLoading) note(reloading_);
-    kept_inelastic_ |= phase != Phase::kLoading && keep == KeptRows::kAll;
-    if (!is_chosen[i] && keep != KeptRows::kAll &&
-        (keep != KeptRows::kLoading || phase != Phase::kLoading))
-      continue;
-    if (is_numbered) {
-      add_reading(run.specimen, fmt::format("{} {}", run.test, stages[i].curve + 1),
-                  run.readings[i]);
-    } else {
-      add_reading(run.specimen, run.test, run.readings[i]);
+    const bool is_loading = stage.phase == Phase::kLoading;
+    if (!is_loading) note(stage.phase == Phase::kHold ? holds_ : unloading_);
+    if (is_loading && !is_chosen && keep == KeptRows::kLoading) note(reloading_);
+    kept_inelastic_ |= !is_loading && keep == KeptRows::kAll;
+    if (is_chosen || keep == KeptRows::kAll || (is_loading && keep == KeptRows::kLoading)) {
+      add_readings(run.specimen,
+                   is_numbered ? fmt::format("{} {}", run.test, stage.curve + 1) : run.test, steps);
     }
   }
 }
 
-void MeasuredCurves::add_reading(std::size_t specimen, const std::string& test,
-                                 const Reading& reading) {
-  auto known = curves_at_.find(std::tie(specimen, test, reading.loading.mode));
-  if (known == curves_at_.end())
-    known = curves_at_.try_emplace({specimen, test, reading.loading.mode}).first;
+void MeasuredCurves::add_readings(std::size_t specimen, const std::string& test,
+                                  std::span<const Reading> readings) {
+  auto& places = curves_at_[{specimen, test, readings[0].loading.mode}];
   std::vector<mechanics::Curve>& curves = specimens[specimen].curves;
-  for (int i = 0; i < mechanics::kComponentCount; ++i) {
-    if (std::isnan(reading.stress[i])) continue;
-    std::optional<std::size_t>& at = known->second[i];
-    if (!at) {
-      at = curves.size();
-      curves.push_back({test, i});
+  for (const Reading& reading : readings) {
+    for (int i = 0; i < mechanics::kComponentCount; ++i) {
+      if (std::isnan(reading.stress[i])) continue;
+      if (!places[i]) {
+        places[i] = curves.size();
+        curves.push_back({test, i});
+        reserve_on_large_pages(curves.back().loadings, readings.size());
+        curves.back().stresses.reserve(readings.size());
+      }
+      curves[*places[i]].loadings.push_back(reading.loading);
+      curves[*places[i]].stresses.push_back(reading.stress[i]);
     }
-    curves[*at].loadings.push_back(reading.loading);
-    curves[*at].stresses.push_back(reading.stress[i]);
   }
 }
 
 void MeasuredCurves::add(const BlockReader& reader) {
   reader.require_stated();
   keep_last_ = reader.settings.spell("keep", "last");
-  for (const Run& run : read_runs(reader)) add_run(reader, run);
+  for (const Run& run : find_runs(reader)) add_run(reader, run);
 }
 
 std::vector<std::string> MeasuredCurves::warnings() const {

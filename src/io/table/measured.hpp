@@ -28,8 +28,7 @@ class MeasuredCurves {
   struct Run {
     std::size_t specimen;
     std::string test;
-    std::size_t first_row;
-    std::vector<mechanics::Reading> readings;
+    std::vector<std::size_t> rows;
   };
   /// Steps of one kind, and the first test that has them.
   struct Finding {
@@ -38,16 +37,16 @@ class MeasuredCurves {
   };
 
   [[nodiscard]] std::size_t specimen_named(std::string_view name, const BlockReader& reader);
-  [[nodiscard]] std::vector<Run> read_runs(const BlockReader& reader);
+  [[nodiscard]] std::vector<Run> find_runs(const BlockReader& reader);
   void add_run(const BlockReader& reader, const Run& run);
-  void add_reading(std::size_t specimen, const std::string& test,
-                   const mechanics::Reading& reading);
+  void add_readings(std::size_t specimen, const std::string& test,
+                    std::span<const mechanics::Reading> readings);
 
   std::vector<const mechanics::Mode*> modes_;
   std::map<std::string, std::size_t> specimen_at_;
   std::map<std::string, std::string> first_spelling_;
   std::map<std::tuple<std::size_t, std::string, const mechanics::Mode*>,
-           std::array<std::optional<std::size_t>, mechanics::kComponentCount>, std::less<>>
+           std::array<std::optional<std::size_t>, mechanics::kComponentCount>>
       curves_at_;
   Finding unloading_;
   Finding holds_;

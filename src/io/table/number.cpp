@@ -1,8 +1,7 @@
 #include "io/table/number.hpp"
 
-#include <algorithm>
-#include <array>
-#include <charconv>
+#include <fast_float/fast_float.h>
+
 #include <string>
 
 namespace auricle::io {
@@ -28,20 +27,19 @@ std::optional<std::string> ungrouped(std::string_view text, char mark) {
 }
 
 std::optional<double> parse_ungrouped(std::string_view text, char mark) {
-  std::array<char, 64> with_point;
-  if (mark == ',') {
-    if (text.size() > with_point.size() || text.find('.') != std::string_view::npos)
-      return std::nullopt;
-    std::ranges::replace_copy(text, with_point.begin(), ',', '.');
-    text = {with_point.data(), text.size()};
-  }
-  double value = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
-  return value;
+  const auto [value, length] = leading_decimal(text, mark);
+  return length > 0 && length == text.size() ? std::optional(value) : std::nullopt;
 }
 
 }  // namespace
+
+LeadingDecimal leading_decimal(std::string_view text, char mark) {
+  double value = 0;
+  const auto [end, error] = fast_float::from_chars_advanced(
+      text.data(), text.data() + text.size(), value,
+      fast_float::parse_options(fast_float::chars_format::general, mark));
+  return {value, error == std::errc() ? static_cast<std::size_t>(end - text.data()) : 0};
+}
 
 std::optional<double> parse_decimal(std::string_view text, char mark) {
   if (const auto value = parse_ungrouped(text, mark)) return value;

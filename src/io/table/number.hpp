@@ -9,6 +9,14 @@ namespace auricle::io {
 /// infinite. The other mark may separate thousands only before this one, as in 1,234.5.
 [[nodiscard]] std::optional<double> parse_decimal(std::string_view text, char mark);
 
+struct LeadingDecimal {
+  double value;
+  std::size_t length;  ///< 0 if there is none.
+};
+
+/// The number that starts the text, if it is spelled as programs write numbers.
+[[nodiscard]] LeadingDecimal leading_decimal(std::string_view text, char mark);
+
 /// Finds the decimal mark of the numbers among some cells.
 class MarkTally {
  public:

@@ -6,6 +6,7 @@
 #include <fstream>
 
 #include "core/error.hpp"
+#include "io/large_pages.hpp"
 #include "io/table/delimited.hpp"
 #include "io/table/workbook.hpp"
 #include "io/text.hpp"
@@ -21,6 +22,15 @@ bool parse_corner(std::string_view text, std::size_t& line, std::size_t& column)
   return text.empty() || (parsed.ec == std::errc() && parsed.ptr == text.end() && line > 0);
 }
 
+/// What a text spells. `number` is what it gives as it stands.
+Cell spelled_cell(std::string_view text, std::optional<double> number, char mark) {
+  const bool is_percent = text.ends_with('%');
+  if (is_percent) number = parse_decimal(trimmed(text.substr(0, text.size() - 1)), mark);
+  if (!number || !std::isfinite(*number)) return {Cell::Kind::kText, text};
+  return is_percent ? Cell{Cell::Kind::kPercent, text, *number / 100}
+                    : Cell{Cell::Kind::kNumber, text, *number};
+}
+
 Sheet read_text_sheet(const Path& path) {
   const DelimitedText text(path, kMostTableBytes);
   Sheet sheet;
@@ -31,12 +41,12 @@ Sheet read_text_sheet(const Path& path) {
   sheet.is_mark_in_doubt = text.is_mark_in_doubt();
   text.for_each_row([&](const DelimitedText::Row& row) {
     for (std::size_t column = 0; column < row.cells.size(); ++column) {
-      if (!row.cells[column].empty())
-        sheet.add(row.line, column, {Cell::Kind::kText, row.cells[column]});
+      const std::string_view cell = row.cells[column];
+      if (!cell.empty())
+        sheet.add(row.line, column, spelled_cell(cell, row.numbers[column], sheet.decimal_mark));
     }
     return true;
   });
-  sheet.read_numbers_in_text(sheet.decimal_mark);
   return sheet;
 }
 
@@ -133,8 +143,9 @@ void Sheet::add(std::size_t line, std::size_t column, const Cell& cell) {
 }
 
 void Sheet::reserve(std::size_t bytes) {
-  text_.reserve(bytes);
-  slots_.reserve(std::min(bytes / 4, kMostTableCells));
+  reserve_on_large_pages(text_, bytes);
+  reserve_on_large_pages(slots_, std::min(bytes / 4, kMostTableCells));
+  rows_.reserve(std::min(bytes / 8, kMostTableRows));
 }
 
 void Sheet::count_on_from(const Sheet& earlier) {
@@ -146,12 +157,9 @@ void Sheet::read_numbers_in_text(char mark) {
   for (Slot& slot : slots_) {
     if (slot.kind != Cell::Kind::kText) continue;
     const std::string_view text(text_.data() + slot.offset, slot.size);
-    const bool is_percent = text.ends_with('%');
-    const auto value =
-        parse_decimal(is_percent ? trimmed(text.substr(0, text.size() - 1)) : text, mark);
-    if (!value || !std::isfinite(*value)) continue;
-    slot.kind = is_percent ? Cell::Kind::kPercent : Cell::Kind::kNumber;
-    slot.value = is_percent ? *value / 100 : *value;
+    const Cell cell = spelled_cell(text, parse_decimal(text, mark), mark);
+    slot.kind = cell.kind;
+    slot.value = cell.value;
   }
 }
 
