@@ -1,5 +1,7 @@
 """Turns a function's arguments into a command line, and runs that in this process."""
 
+import difflib
+import inspect
 import json
 import keyword
 import os
@@ -39,8 +41,10 @@ OWN_HELP = {
 class Command:
     """One command of the program. Its options' names, defaults and checks are the library's."""
 
-    def __init__(self, *words: str) -> None:
+    def __init__(self, *words: str, shared: type = object) -> None:
+        """`shared` is the TypedDict of the function's `**options`."""
         self.words = list(words)
+        self.shared = inspect.get_annotations(shared)
         self.options: dict[str, dict[str, Any]] = {
             _keyword(option["name"]): option
             for option in json.loads(_native.options_of(words))
@@ -48,7 +52,9 @@ class Command:
         }
 
     def documents(self, function: Function) -> Function:
-        """Adds the help on each keyword to the docstring."""
+        """Gives `help` and notebooks every keyword, with its type and what it does."""
+        if self.shared:
+            function.__signature__ = self._spelled_out(function)  # type: ignore[attr-defined]
         helps = {
             name: option["help"] + (f" (default: {option['default']})" if option["default"] else "")
             for name, option in self.options.items()
@@ -59,13 +65,34 @@ class Command:
         function.__doc__ = f"{(function.__doc__ or '').rstrip()}\n\n    Keywords:\n{listing}\n"
         return function
 
+    def _spelled_out(self, function: Function) -> inspect.Signature:
+        signature = inspect.signature(function)
+        *own, _ = signature.parameters.values()
+        shared = [
+            inspect.Parameter(
+                name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=kind.__forward_arg__
+            )
+            for name, kind in self.shared.items()
+        ]
+        return signature.replace(parameters=own + shared)
+
+    def _flat(self, arguments: dict[str, Any]) -> dict[str, Any]:
+        """A function's arguments, with its `**options` among them."""
+        options: dict[str, Any] = arguments.pop("options", {})
+        for name in options.keys() - self.options.keys():
+            close = difflib.get_close_matches(name, self.options, 1)
+            hint = f". Did you mean '{close[0]}'?" if close else ""
+            raise TypeError(f"{self.words[-1]}() got an unexpected keyword argument '{name}'{hint}")
+        return arguments | options
+
     def ask(self, arguments: dict[str, Any]) -> Result:
         """Runs a command whose result is not a file."""
         with _scratch() as scratch:
-            return Result(*self._execute(_staged(arguments, scratch), scratch))
+            return Result(*self._execute(_staged(self._flat(arguments), scratch), scratch))
 
     def make(self, kind: type[Kind], arguments: dict[str, Any]) -> Kind:
         """Runs a command that writes `output`, and reads that."""
+        arguments = self._flat(arguments)
         reuse = arguments.pop("reuse", False) and arguments["output"] is not None
         with _scratch() as scratch:
             arguments = _staged(arguments, scratch)

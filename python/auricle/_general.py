@@ -55,9 +55,7 @@ def inspect(file: Any, **options: Any) -> Result:
 
     It takes the keywords with which the other functions read that input.
     """
-    for name in options.keys() - _INSPECT.options.keys():
-        raise TypeError(f"inspect() got an unexpected keyword argument '{name}'")
-    return _INSPECT.ask({"file": file} | options)
+    return _INSPECT.ask(locals())
 
 
 def example(output: File | None = None, *, force: bool = False) -> Path:

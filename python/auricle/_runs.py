@@ -35,7 +35,7 @@ class Law(Run):
     @property
     def determined(self) -> bool:
         """False if the law is tentative, and `warnings` then says why."""
-        return bool(self.info["determined"])
+        return bool(self.info["determined"] and self.info["chosen"]["stable"])
 
     @property
     def figures(self) -> dict[str, Any]:

@@ -3,20 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Any, Literal
+from typing import Any, Literal, Unpack
 
 import numpy as np
 
 from ._command import Command
 from ._errors import InputError
+from ._options import FitOptions, LayoutOptions
 from ._outputs import Field
 from ._runs import Calibration, Fit, Simulation
-from ._types import Array, Arrays, File, Mesh, Model, Names, Numbers, Progress, Recording, Stimuli
+from ._types import File, Model, Numbers, Progress, Recording
 
 _SIMULATE = Command("ep", "simulate")
-_FIT = Command("ep", "fit")
-_CALIBRATE = Command("ep", "calibrate")
-_PREDICT = Command("ep", "predict")
+_FIT = Command("ep", "fit", shared=FitOptions)
+_CALIBRATE = Command("ep", "calibrate", shared=FitOptions)
+_PREDICT = Command("ep", "predict", shared=LayoutOptions)
 
 
 @_SIMULATE.documents
@@ -46,41 +47,7 @@ def fit(
     recording: Recording,
     *,
     model: str,
-    parameter_set: str | None = None,
-    set: Mapping[str, float] | None = None,
-    estimate: Names | None = None,
-    initial_state: Arrays | None = None,
-    initial_axes: Names | None = None,
-    stimuli: Stimuli | None = None,
-    variables: Mapping[str, str] | None = None,
-    axes: Names | None = None,
-    length_unit: str | None = None,
-    time_unit: str | None = None,
-    pixel_size: float | Numbers | None = None,
-    frame_rate: float | None = None,
-    frame_interval: float | None = None,
-    time_range: Numbers | None = None,
-    voltage_range: Numbers | None = None,
-    voltage_unit: str | None = None,
-    normalise: Literal["global", "site"] | None = None,
-    drift: int | None = None,
-    polarity: Literal["upright", "inverted"] | None = None,
-    mask: File | Array | None = None,
-    box: Numbers | None = None,
-    shell: Numbers | None = None,
-    mesh: Mesh | None = None,
-    mesh_unit: str | None = None,
-    fibre_file: Mesh | None = None,
-    fibre: Numbers | None = None,
-    across: float | None = None,
-    recipe: Literal["default", "paper"] | None = None,
-    steps: int | None = None,
-    batch: int | None = None,
-    width: int | None = None,
-    depth: int | None = None,
-    train_every: int | None = None,
     no_data: bool = False,
-    device: Literal["auto", "cpu", "cuda"] | None = None,
     resume: bool = False,
     seed: int | None = None,
     output: File | None = None,
@@ -88,6 +55,7 @@ def fit(
     reuse: bool = False,
     threads: int | None = None,
     progress: Progress = True,
+    **options: Unpack[FitOptions],
 ) -> Fit:
     """Rebuilds the voltage field from a recording, with a physics-informed network.
 
@@ -104,42 +72,8 @@ def calibrate(
     recording: Recording,
     *,
     model: str,
-    parameter_set: str | None = None,
-    set: Mapping[str, float] | None = None,
-    estimate: Names | None = None,
-    initial_state: Arrays | None = None,
-    initial_axes: Names | None = None,
-    stimuli: Stimuli | None = None,
-    variables: Mapping[str, str] | None = None,
-    axes: Names | None = None,
-    length_unit: str | None = None,
-    time_unit: str | None = None,
-    pixel_size: float | Numbers | None = None,
-    frame_rate: float | None = None,
-    frame_interval: float | None = None,
-    time_range: Numbers | None = None,
-    voltage_range: Numbers | None = None,
-    voltage_unit: str | None = None,
-    normalise: Literal["global", "site"] | None = None,
-    drift: int | None = None,
-    polarity: Literal["upright", "inverted"] | None = None,
-    mask: File | Array | None = None,
-    box: Numbers | None = None,
-    shell: Numbers | None = None,
-    mesh: Mesh | None = None,
-    mesh_unit: str | None = None,
-    fibre_file: Mesh | None = None,
-    fibre: Numbers | None = None,
-    across: float | None = None,
     map: bool = False,
     from_: Model | None = None,
-    recipe: Literal["default", "paper"] | None = None,
-    steps: int | None = None,
-    batch: int | None = None,
-    width: int | None = None,
-    depth: int | None = None,
-    train_every: int | None = None,
-    device: Literal["auto", "cpu", "cuda"] | None = None,
     resume: bool = False,
     max_iterations: int | None = None,
     tolerance: float | None = None,
@@ -152,6 +86,7 @@ def calibrate(
     reuse: bool = False,
     threads: int | None = None,
     progress: Progress = True,
+    **options: Unpack[FitOptions],
 ) -> Calibration:
     """Fits parameters through the simulator, with error bars.
 
@@ -166,19 +101,12 @@ def predict(
     at: Recording | None = None,
     *,
     times: float | Numbers | None = None,
-    time_range: Numbers | None = None,
     gates: bool = False,
     model_units: bool = False,
-    variables: Mapping[str, str] | None = None,
-    axes: Names | None = None,
-    length_unit: str | None = None,
-    time_unit: str | None = None,
-    pixel_size: float | Numbers | None = None,
-    frame_rate: float | None = None,
-    frame_interval: float | None = None,
     output: File | None = None,
     threads: int | None = None,
     progress: Progress = True,
+    **options: Unpack[LayoutOptions],
 ) -> Field:
     """Evaluates a Fit, or forecasts a Calibration, by default at its recording's sites and times.
 

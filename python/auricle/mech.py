@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from typing import Literal
+from collections.abc import Sequence
+from typing import Literal, Unpack
 
 from ._command import Command
+from ._options import TableOptions
 from ._outputs import Export, Prediction
 from ._runs import Law
 from ._types import File, Material, Names, Numbers, Progress, Table
 
-_DISCOVER = Command("mech", "discover")
-_PREDICT = Command("mech", "predict")
+_DISCOVER = Command("mech", "discover", shared=TableOptions)
+_PREDICT = Command("mech", "predict", shared=TableOptions)
 _EXPORT = Command("mech", "export")
 
 
@@ -32,29 +33,13 @@ def discover(
     alpha: float | Numbers | None = None,
     p: float | None = None,
     restarts: int | None = None,
-    sheet: str | None = None,
-    range: str | None = None,
-    columns: Names | Mapping[str, str] | None = None,
-    mode: str | None = None,
-    test: str | None = None,
-    sample: str | None = None,
-    stress: Literal["piola", "cauchy", "second-piola"] | None = None,
-    stress_unit: str | None = None,
-    strain: Literal["engineering", "green", "logarithmic"] | None = None,
-    strain_unit: Literal["fraction", "percent"] | None = None,
-    length: str | None = None,
-    width: str | None = None,
-    thickness: str | None = None,
-    diameter: str | None = None,
-    area: str | None = None,
-    decimal: Literal["comma", "point"] | None = None,
-    keep: Literal["loading", "first", "last", "all"] | None = None,
     seed: int | None = None,
     output: File | None = None,
     force: bool = False,
     reuse: bool = False,
     threads: int | None = None,
     progress: Progress = True,
+    **options: Unpack[TableOptions],
 ) -> Law:
     """Finds a short law that fits tissue tests.
 
@@ -70,26 +55,10 @@ def predict(
     data: Table | Sequence[Table],
     *,
     load_controlled: bool = False,
-    sheet: str | None = None,
-    range: str | None = None,
-    columns: Names | Mapping[str, str] | None = None,
-    mode: str | None = None,
-    test: str | None = None,
-    sample: str | None = None,
-    stress: Literal["piola", "cauchy", "second-piola"] | None = None,
-    stress_unit: str | None = None,
-    strain: Literal["engineering", "green", "logarithmic"] | None = None,
-    strain_unit: Literal["fraction", "percent"] | None = None,
-    length: str | None = None,
-    width: str | None = None,
-    thickness: str | None = None,
-    diameter: str | None = None,
-    area: str | None = None,
-    decimal: Literal["comma", "point"] | None = None,
-    keep: Literal["loading", "first", "last", "all"] | None = None,
     output: File | None = None,
     threads: int | None = None,
     progress: Progress = True,
+    **options: Unpack[TableOptions],
 ) -> Prediction:
     """Gives the table `data` again, with the law's stresses, or its stretches under loads.
 

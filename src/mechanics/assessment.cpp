@@ -11,11 +11,12 @@ namespace {
 /// How many load steps the stability check starts from.
 constexpr std::size_t kCheckedSteps = 60;
 
-}  // namespace
-
+/// One law for all the specimens.
 Law pooled_law(Specimens specimens, const Model& model) {
   return model.laws.size() == 1 ? model.laws[0] : fit_exactly(specimens, model.laws[0]).law;
 }
+
+}  // namespace
 
 std::optional<std::string> panel_instability(Specimens specimens, const Model& model,
                                              std::size_t most_specimens) {

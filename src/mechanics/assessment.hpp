@@ -5,9 +5,6 @@
 
 namespace auricle::mechanics {
 
-/// One law for all the specimens.
-[[nodiscard]] Law pooled_law(Specimens specimens, const Model& model);
-
 /// Where a specimen's law is not elliptic. Of a large cohort only a panel is checked, which will do
 /// for laws that are merely listed.
 [[nodiscard]] std::optional<std::string> panel_instability(Specimens specimens, const Model& model,

@@ -37,6 +37,11 @@ struct Discovery {
   /// False if the data do not determine the law, or the law does not explain them.
   bool determined = true;
   std::vector<std::string> warnings;
+
+  void doubt(std::string warning) {
+    determined = false;
+    warnings.push_back(std::move(warning));
+  }
 };
 
 /// A rival's error is at most this much above the chosen law's.

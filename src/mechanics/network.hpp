@@ -1,11 +1,9 @@
 #pragma once
 
-#include <cstdint>
-#include <vector>
+#include "mechanics/law.hpp"
 
 namespace auricle::mechanics {
 
-struct Law;
 struct Moments;
 
 /// The training of Peirlinck, Linka and Kuhl (2025).
@@ -21,7 +19,7 @@ struct NetworkOptions {
 
 /// Trains two non-negative weights for each of `terms` with Adam, on the loss
 /// `error_scale` error + alpha sum(w^p). The law holds the terms that survive.
-[[nodiscard]] Law train_network(const Moments& moments, std::uint64_t terms, double error_scale,
+[[nodiscard]] Law train_network(const Moments& moments, TermSet terms, double error_scale,
                                 double alpha, const NetworkOptions& options, std::uint64_t seed);
 
 }  // namespace auricle::mechanics

@@ -6,6 +6,28 @@
 
 namespace auricle::mechanics {
 
+Criterion::Criterion(std::span<const Moments> specimens, std::size_t value_count) {
+  for (const Moments& moments : specimens) {
+    floor_ += 1e-13 * moments.stress_squared;
+    columns_.push_back(moments.columns);
+  }
+  // The Bayesian information criterion asks ln(n) / n. But the residuals along a measured curve are
+  // far from independent, and with many points that would admit any term.
+  const double n = static_cast<double>(value_count) / static_cast<double>(specimens.size());
+  log_price_ = std::max(std::log(n) / n, std::log(1.05));
+}
+
+double Criterion::operator()(const Model& model) const {
+  double parameters = parameter_count(model.terms);
+  for (std::size_t s = 0; s < columns_.size(); ++s) {
+    for (const Term& term : model.laws[s].terms) {
+      const bool is_spike = term.exponent * columns_[s].largest[term.id / 2] > 0.9 * kSteepest;
+      if (is_spike && term.amplitude > 0) parameters += 2 / static_cast<double>(columns_.size());
+    }
+  }
+  return std::log(resolved(model.error)) + log_price_ * parameters;
+}
+
 void Ranking::update(std::vector<Model> models, bool faces_moved) {
   constexpr int kLeadersOfASize = 4;
   constexpr int kMostRounds = 4;

@@ -6,6 +6,26 @@
 
 namespace auricle::mechanics {
 
+/// Ranks models: the lower, the better.
+class Criterion {
+ public:
+  Criterion(std::span<const Moments> specimens, std::size_t value_count);
+
+  /// The share by which each further parameter must lower the error.
+  [[nodiscard]] double price() const { return std::expm1(log_price_); }
+
+  /// The error, but no less than rounding leaves of an exact fit.
+  [[nodiscard]] double resolved(double error) const { return std::max(error, floor_); }
+
+  /// An exponent near its bound counts as three parameters, since such a term can chase one point.
+  [[nodiscard]] double operator()(const Model& model) const;
+
+ private:
+  std::vector<Columns> columns_;
+  double floor_ = 0;
+  double log_price_;
+};
+
 /// The models that searches found, best first.
 ///
 /// A search places the free faces of uniaxial tests by one law, so its errors are only estimates

@@ -62,9 +62,9 @@ class Predictor {
   [[nodiscard]] std::vector<std::string> warnings() const {
     std::vector<std::string> lines;
     if (!outside_lines.empty()) {
-      lines.push_back(
-          fmt::format("{} of {} rows lie outside the fitted range, where the law may be far off; {}",
-                      outside_lines.size(), row_count, first_outside_));
+      lines.push_back(fmt::format(
+          "{} of {} rows lie outside the fitted range, where the law may be far off; {}",
+          outside_lines.size(), row_count, first_outside_));
     }
     if (by_all_ > 0) {
       lines.push_back(fmt::format(
@@ -113,10 +113,9 @@ class Predictor {
     }
     if (!excess) return;
     if (outside_lines.empty()) {
-      first_outside_ =
-          fmt::format("at {} {} is {:.5g}, and the law was fitted from {:.5g} to {:.5g}",
-                      sheet.place(row), excess->name, excess->value, excess->fitted.low,
-                      excess->fitted.high);
+      first_outside_ = fmt::format(
+          "at {} {} is {:.5g}, and the law was fitted from {:.5g} to {:.5g}", sheet.place(row),
+          excess->name, excess->value, excess->fitted.low, excess->fitted.high);
     }
     outside_lines.push_back(sheet.line(row));
   }

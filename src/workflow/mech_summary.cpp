@@ -50,8 +50,7 @@ std::string curve_table(const Discovery& discovery) {
   std::string text = fmt::format("\n{:<{}}{:>10}", "R2 of each curve", width + 2, "chosen");
   for (const Assessment& law : discovery.by_size) {
     laws.push_back(&law);
-    const int size = mechanics::size_of(law.model.terms);
-    text += fmt::format("{:>10}", fmt::format("{} term{}", size, size == 1 ? "" : "s"));
+    text += fmt::format("{:>10}", counted(mechanics::size_of(law.model.terms), "term"));
   }
   for (const std::string& name : std::span(names).first(std::min(names.size(), kMostRows))) {
     text += fmt::format("\n  {:<{}}", name, width);
@@ -128,7 +127,24 @@ std::string rival_line(const Discovery& discovery) {
       mechanics::kStressNames[step.component], lowest, highest);
 }
 
+bool is_recommended(const Discovery& discovery) {
+  return discovery.determined && !discovery.chosen.instability;
+}
+
+/// The answer in two lines. The output is longer than a screen, so both its ends give it.
+std::string headline(const Discovery& discovery) {
+  return fmt::format(
+      "{}: {}\nMean R2 {:.4f}, {}, {}, {}. The evidence follows, and the details end it.\n\n",
+      is_recommended(discovery) ? "Recommended" : "Tentative", law_text(discovery.chosen.model),
+      discovery.chosen.score.mean_r2, discovery.chosen.instability ? "not stable" : "stable",
+      counted(discovery.rival_count, "rival"), counted(discovery.warnings.size(), "warning"));
+}
+
 }  // namespace
+
+std::string counted(std::size_t count, std::string_view thing) {
+  return fmt::format("{} {}{}", count, thing, count == 1 ? "" : "s");
+}
 
 std::vector<ParameterSpread> parameter_spreads(const mechanics::Model& model) {
   std::vector<ParameterSpread> spreads;
@@ -162,7 +178,8 @@ std::vector<ParameterSpread> parameter_spreads(const mechanics::Model& model) {
 
 std::string summarise(const Discovery& discovery) {
   const Assessment& chosen = discovery.chosen;
-  std::string text = fmt::format(
+  std::string text = headline(discovery);
+  text += fmt::format(
       "Library {}, {} terms. Energies are in kPa, and each invariant is less its value at rest. "
       "I4_1 is I4 along axis 1, and K2 is I2^1.5.\n",
       mechanics::kLibraryNames.at(static_cast<int>(discovery.library)),
@@ -173,7 +190,7 @@ std::string summarise(const Discovery& discovery) {
           curve_table(discovery) + held_out_table(discovery) + frequency_line(discovery);
   text += fmt::format(
       "\n{} ({}):\n  {}{}\n{}MSE {:.5g} kPa^2, mean R2 {:.4f}, {}.\n{}",
-      discovery.determined && !chosen.instability ? "Recommended" : "Tentative, see the warnings",
+      is_recommended(discovery) ? "Recommended" : "Tentative, see the warnings",
       discovery.criterion, chosen.model.laws.size() > 1 ? "all samples at once: " : "",
       formula(discovery.material.law), parameter_lines(discovery), chosen.score.mse,
       chosen.score.mean_r2, chosen.instability ? "not stable" : "stable", rival_line(discovery));

@@ -15,6 +15,9 @@ struct ParameterSpread {
 
 [[nodiscard]] std::vector<ParameterSpread> parameter_spreads(const mechanics::Model& model);
 
+/// Such as "1 test" or "3 tests".
+[[nodiscard]] std::string counted(std::size_t count, std::string_view thing);
+
 /// The discovery, for people.
 [[nodiscard]] std::string summarise(const mechanics::Discovery& discovery);
 

@@ -6,6 +6,7 @@
 #include <map>
 
 #include "io/table/measured.hpp"
+#include "workflow/mech_summary.hpp"
 
 namespace auricle::workflow {
 namespace {
@@ -18,10 +19,6 @@ std::vector<std::string> first_table_lines(std::vector<std::string> lines) {
   lines[kMostTableLines - 1] = fmt::format("... and {} more", lines.size() - kMostTableLines + 1);
   lines.resize(kMostTableLines);
   return lines;
-}
-
-std::string counted(std::size_t count, std::string_view thing) {
-  return fmt::format("{} {}{}", count, thing, count == 1 ? "" : "s");
 }
 
 /// What the blocks lack. The same lack is told once, at the first block that has it.

@@ -32,7 +32,7 @@ NEO_HOOKE = {
 def test_a_function_has_every_option_of_its_command(function, command):
     parameters = inspect.signature(function).parameters
     assert parameters.keys() - {"progress", "reuse"} == command.options.keys()
-    assert all(f"{name}: " in function.__doc__ for name in function.__kwdefaults__)
+    assert all(f"{name}: " in function.__doc__ for name in list(parameters)[2:])
 
 
 def test_a_table_in_memory_gives_the_law_of_its_file(law, atrium_file, command, tmp_path):

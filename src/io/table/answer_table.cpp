@@ -18,8 +18,8 @@ std::string_view written(double value, std::array<char, 32>& digits) {
 
 /// A number's last mark is its decimal one. Those before it separate thousands.
 bool has_other_mark(std::string_view number, char mark) {
-  const auto last = std::find_if(number.rbegin(), number.rend(),
-                                 [](char c) { return c == '.' || c == ','; });
+  const auto last =
+      std::find_if(number.rbegin(), number.rend(), [](char c) { return c == '.' || c == ','; });
   return last != number.rend() && *last != mark;
 }
 
@@ -60,8 +60,8 @@ void AnswerTable::place_columns(const BlockReader& reader) {
   const Columns& columns = reader.columns;
   std::map<std::string, int> repeats;
   for (const HeaderCell& head : reader.block.header.cells) {
-    const bool is_label = head.column == columns.sample || head.column == columns.test ||
-                          head.column == columns.mode;
+    const bool is_label =
+        head.column == columns.sample || head.column == columns.test || head.column == columns.mode;
     if (adds_labels_ && (is_label || head.name.empty())) continue;
     places_[head.column] = column_named(head.name, repeats[head.name]++);
   }
@@ -107,7 +107,8 @@ void AnswerTable::add_stresses(const BlockReader& reader, std::size_t row,
     for (const Column& column : columns) {
       if (!mode.drives(i) && entry(column).text.empty()) continue;
       entry(column) = {};
-      if (mode.measures(i)) entry(column).answer = reader.load_cell(column, loading, i, stresses[i]);
+      if (mode.measures(i))
+        entry(column).answer = reader.load_cell(column, loading, i, stresses[i]);
     }
   }
   finish_row();
