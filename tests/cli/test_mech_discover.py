@@ -43,7 +43,10 @@ def test_the_summary_gives_each_size_each_curve_and_the_criterion(auricle, examp
     text = auricle.run("mech", "discover", data, "-o", tmp_path / "run").stdout
     for part in ("Best of each size", "t2_1_t1_0.75 P2", "Holzapfel-Ogden", "Recommended (the"):
         assert part in text
-    assert "1.37 K2 + 0.0622 [exp(0.0988 K2^2) - 1] + 0.957 I5_1^2 + 0.394 I5_2^2" in text
+    assert text.startswith(
+        "Recommended: 1.37 K2 + 0.0622 [exp(0.0988 K2^2) - 1] + 0.957 I5_1^2 + 0.394 I5_2^2\n"
+        "Mean R2 1.0000, stable, 0 rivals, 0 warnings."
+    )
 
 
 @pytest.mark.parametrize("fibres", ["tension", "both"])

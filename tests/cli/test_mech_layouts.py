@@ -266,3 +266,26 @@ def test_predict_answers_in_each_blocks_own_terms(auricle, manifest, tmp_path):
     assert [row["F (mN)"] for row in rows[9:]] == pytest.approx(40 * PIOLA["equibiaxial"])
     member = tmp_path / "more/forces.csv"
     assert "lost" in auricle.refuses("mech", "predict", law, "--data", manifest, "-o", member)
+
+
+def timed_block(mode, header):
+    rows = rows_of(np.arange(len(L)), L, PIOLA[mode])
+    return [[mode], ["Time (s)", *header], *rows, [], ["Max", None, max(PIOLA[mode])]]
+
+
+@pytest.mark.parametrize("gap", [0, 1])
+@pytest.mark.parametrize(
+    ("header", "options"),
+    [(HEADER, []), (["λ circ", "Stress circ (kPa)"], ["--columns", "λ circ=λ,Stress circ=P"])],
+)
+def test_tests_side_by_side_keep_the_column_that_leads_them(read, tmp_path, header, options, gap):
+    rows = beside(*(timed_block(mode, header) for mode in PIOLA), gap=gap)
+    result = read(save(tmp_path / "data.xlsx", rows), *options)
+    assert_modes(result, *PIOLA)
+    assert [curve["test"] for curve in result["curves"]] == list(PIOLA)
+
+
+def test_a_stated_name_may_not_come_twice_in_one_test(read, tmp_path):
+    data = save(tmp_path / "data.csv", [["Weg", "Kraft", "Kraft"], *rows_of(L, P, 2 * P)])
+    cause = read.refuses(data, *UNIAXIAL, "--columns", "Weg=stretch,Kraft=P_kPa")
+    assert "two columns 'Kraft'; name the one you mean by its letter, such as B" in cause

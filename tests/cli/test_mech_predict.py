@@ -121,3 +121,32 @@ def test_a_runs_folder_stands_for_its_law(auricle, examples, tmp_path):
     assert auricle("mech", "predict", tmp_path, *data, "-o", tmp_path / "out.csv")["rows"] == 105
     assert "lost" in auricle.refuses("mech", "export", tmp_path, "--to", "c", "-o", law)
     assert ".csv" in auricle.refuses("mech", "predict", law, *data, "-o", tmp_path / "out.XLSX")
+
+
+def test_a_law_without_stiffness_is_refused(auricle, tmp_path):
+    law = write_law(tmp_path / "law.json", {"I1": [0]})
+    words = ("mech", "export", law, "--to", "felupe", "-o", tmp_path / "material.py")
+    assert "no terms above zero" in auricle.refuses(*words)
+
+
+def test_a_copied_number_keeps_its_thousands(auricle, tmp_path):
+    law, out = write_law(tmp_path / "law.json", {"I1": [2.5]}), tmp_path / "out.csv"
+    points, commas = tmp_path / "points.csv", tmp_path / "commas.csv"
+    points.write_text("mode\tstretch_1\ttime\nuniaxial\t2.0\t1,234.5\n")
+    commas.write_text("mode;stretch_1;time\nuniaxial;0,5;2.345,6\n")
+    auricle("mech", "predict", law, "--data", points, "--data", commas, "-o", out)
+    assert [line.split("\t")[2:] for line in out.read_text().splitlines()[1:]] == [
+        ["2.0", "1,234.5", "8.75"],
+        ["0.5", "2,345.6", "-17.5"],
+    ]
+
+
+def test_a_long_table_keeps_its_order_and_gains_a_column_late(predict, tmp_path):
+    stretches = [1 + step / 10_000 for step in range(9000)]
+    rows = [{"mode": "uniaxial", "stretch_1": x} for x in stretches]
+    law = write_law(tmp_path / "law.json", {"I1": [2.5]})
+    found = predict(law, [*rows, {"mode": "shear_12", "gamma": 0.2}])[0]
+    expected = [5 * (x - x**-2) for x in stretches]
+    assert [row["P1_kPa"] for row in found[:-1]] == pytest.approx(expected, abs=1e-11)
+    assert found[-1]["P_shear_kPa"] == pytest.approx(1)
+    assert {line.count(",") for line in (tmp_path / "out.csv").read_text().splitlines()} == {4}

@@ -153,3 +153,16 @@ def test_the_plot_shows_each_curves_data(law, atrium):
     assert len(figure.axes) == 10
     first = atrium[atrium["test"] == atrium["test"][0]]
     np.testing.assert_allclose(figure.axes[1].lines[1].get_xydata(), first[["stretch_2", "P2_kPa"]])
+
+
+def test_a_wrong_keyword_is_named_with_the_nearest(atrium):
+    with pytest.raises(
+        TypeError, match=r"discover\(\) got .* 'thicknes'. Did you mean 'thickness'"
+    ):
+        auricle.discover(atrium, thicknes="1mm")
+
+
+def test_an_unstable_law_is_not_determined(atrium):
+    with pytest.warns(auricle.TrustWarning, match="not elliptic"):
+        found = auricle.discover(atrium, include="I1^2", terms=1, resamples=0)
+    assert str(found).startswith("Tentative") and not found.determined

@@ -5,6 +5,7 @@
 
 #include "core/error.hpp"
 #include "io/table/row_kinds.hpp"
+#include "io/table/stated_columns.hpp"
 
 namespace auricle::io {
 namespace {
@@ -64,7 +65,7 @@ class BlockFinder {
       : part_(sheet, settings), checks_alignment_(sheet.is_text_file() && !settings.range) {}
 
   FoundBlocks find(const Header* given) {
-    if (given != nullptr) open_blocks({*given});
+    if (given != nullptr) open_blocks(split_at_stated(part_.sheet, *given));
     for (std::size_t row = given != nullptr ? given->row : part_.begin; row < part_.end; ++row) {
       bool is_claimed = false;
       for (Open& open : open_)

@@ -50,7 +50,7 @@ class ColumnReader {
     }
     column.scale = scale.value_or(1) * (cell_.is_negated ? -1 : 1);
     column.largest = most * scale.value_or(1);
-    column.is_stated = cell_.is_stated;
+    column.is_stated = cell_.is_stated();
     column.needs = needs_;
     return column;
   }
@@ -72,7 +72,7 @@ class ColumnReader {
   template <class Value>
   std::optional<Value> agreed(std::optional<Value> headed, std::optional<Value> set,
                               std::string_view key) const {
-    if (!headed || !set || headed == set || cell_.is_stated) return headed ? headed : set;
+    if (!headed || !set || headed == set || cell_.is_stated()) return headed ? headed : set;
     refuse(fmt::format("'{}' contradicts {}", excerpt(cell_.name),
                        settings_.is_in_manifest ? std::string(key) : table_option_name(key)),
            fmt::format("leave that out, or if the header is wrong, add {}",
@@ -163,7 +163,7 @@ class ColumnReader {
 int column_rank(const HeaderCell& cell, const TableSettings& settings) {
   const Heading& heading = *cell.heading;
   const SpecimenSize& size = settings.size;
-  if (cell.is_stated) return 0;
+  if (cell.is_stated()) return 0;
   if (!heading.odd_unit.empty()) return 9;
   switch (heading.quantity) {
     case Quantity::kForce:

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <climits>
+#include <set>
 
 #include "core/error.hpp"
 #include "io/text.hpp"
@@ -73,7 +74,7 @@ Columns read_label_columns(const Block& block, const TableSettings& settings) {
         {Quantity::kMode, "mode", settings.mode != nullptr, &columns.mode}}) {
     int best = -1;
     for (const HeaderCell& cell : block.header.cells) {
-      const int merit = cell.is_stated ? 2 : static_cast<int>(plain_name(cell.top) == key);
+      const int merit = cell.is_stated() ? 2 : static_cast<int>(plain_name(cell.top) == key);
       if (!cell.holds(quantity) || merit < best) continue;
       if (merit == best) refuse_twin(block, cell, settings);
       best = merit;
@@ -103,9 +104,10 @@ void read_quantity_columns(const Block& block, const TableSettings& settings,
       }
     }
   }
+  std::set<std::string_view> told;
   for (const HeaderCell& cell : block.header.cells) {
-    if (!cell.name.empty() && std::ranges::count(read, cell.column) == 0)
-      columns.unread.push_back(excerpt(cell.name));
+    if (cell.name.empty() || std::ranges::count(read, cell.column) > 0) continue;
+    if (told.insert(cell.name).second) columns.unread.push_back(excerpt(cell.name));
   }
 }
 

@@ -1,8 +1,9 @@
 #include "io/table/header.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
-#include "core/error.hpp"
 #include "io/text.hpp"
 
 namespace auricle::io {
@@ -68,6 +69,22 @@ bool starts_another_test(const Header& group, const HeaderCell& cell, bool follo
   return follows_gap || is_shear(cell) != std::ranges::any_of(group.cells, is_shear);
 }
 
+/// Takes from a group's end the columns, such as a time, that lead the next test: those after an
+/// empty column, or else those named like the ones that lead its own.
+std::vector<HeaderCell> take_next_lead(std::vector<HeaderCell>& cells) {
+  const auto is_unknown = [](const HeaderCell& cell) {
+    return !cell.heading && !cell.name.empty();
+  };
+  const auto own_end = std::ranges::find_if_not(cells, is_unknown);
+  auto first = std::find_if_not(cells.rbegin(), cells.rend(), is_unknown).base();
+  while (first != cells.end() && !first[-1].name.empty() &&
+         std::ranges::find(cells.begin(), own_end, first->name, &HeaderCell::name) == own_end)
+    ++first;
+  std::vector<HeaderCell> lead(first, cells.end());
+  cells.erase(first, cells.end());
+  return lead;
+}
+
 /// The groups that begin where a heading comes again. With `at_gaps`, also those that begin after
 /// an empty column or where shear meets stretch.
 std::vector<Header> split_header(const Header& header, bool at_gaps) {
@@ -75,50 +92,16 @@ std::vector<Header> split_header(const Header& header, bool at_gaps) {
   bool follows_gap = false;
   for (const HeaderCell& cell : header.cells) {
     if (cell.heading) {
-      const Header& last = groups.back();
+      Header& last = groups.back();
       const bool repeats = std::ranges::count(last.cells, cell.heading, &HeaderCell::heading) > 0;
       if ((at_gaps || repeats) && starts_another_test(last, cell, follows_gap))
-        groups.push_back({header.row, header.depth});
+        groups.push_back({header.row, header.depth, take_next_lead(last.cells)});
       follows_gap = false;
     }
     follows_gap |= cell.name.empty();
     groups.back().cells.push_back(cell);
   }
   return groups;
-}
-
-std::optional<std::size_t> lettered_column(std::string_view source) {
-  const std::optional<std::size_t> column = take_column_letters(source);
-  return source.empty() ? column : std::nullopt;
-}
-
-/// With its unit or without.
-bool is_called(std::string_view name, const std::string& plain) {
-  return plain_name(name) == plain || plain_name(name) == plain + plain_name(unit_ending(name));
-}
-
-HeaderCell* find_stated(const Sheet& sheet, const TableSettings& settings,
-                        const StatedColumn& stated, Header& header) {
-  const std::optional<std::size_t> lettered = lettered_column(stated.source);
-  const std::string plain = plain_name(stated.source);
-  HeaderCell* found = nullptr;
-  for (HeaderCell& cell : header.cells) {
-    const bool is_named = lettered ? cell.top == stated.source
-                                   : is_called(cell.top, plain) || is_called(cell.name, plain);
-    if (plain.empty() || !is_named) continue;
-    if (found != nullptr) {
-      throw InputError(sheet.place(header.row, cell.column),
-                       fmt::format("there are two columns '{}'", excerpt(stated.source)),
-                       fmt::format("name the one you mean by its letter, such as {}",
-                                   column_letters(found->column)));
-    }
-    found = &cell;
-  }
-  if (found != nullptr || !goes_by_place(stated)) return found;
-  const std::size_t column =
-      lettered.value_or(settings.range.value_or(CellRange{}).left + stated.position);
-  const auto placed = std::ranges::find(header.cells, column, &HeaderCell::column);
-  return placed == header.cells.end() ? nullptr : &*placed;
 }
 
 }  // namespace
@@ -171,28 +154,6 @@ std::vector<Header> split_side_by_side(const Header& header) {
     }
   }
   return groups;
-}
-
-bool goes_by_place(const StatedColumn& column) {
-  return column.source.empty() || lettered_column(column.source);
-}
-
-const StatedColumn* state_columns(const Sheet& sheet, const TableSettings& settings,
-                                  Header& header) {
-  for (const StatedColumn& stated : settings.columns) {
-    HeaderCell* const cell = find_stated(sheet, settings, stated, header);
-    if (cell == nullptr) return &stated;
-    cell->heading = read_heading(stated.heading);
-    const std::string_view unit = unit_ending(cell->name);
-    if (cell->is_quantity() && !cell->heading->scale && !unit.empty()) {
-      cell->heading = read_heading(fmt::format("{} ({})", stated.heading, unit));
-    }
-    if (cell->name.empty() && cell->heading)
-      cell->name = (stated.is_negated ? "minus " : "") + stated.heading;
-    cell->is_stated = true;
-    cell->is_negated = stated.is_negated;
-  }
-  return nullptr;
 }
 
 }  // namespace auricle::io

@@ -9,9 +9,11 @@ struct HeaderCell {
   std::string top;   ///< The text in the row of names.
   std::string name;  ///< With what the rows below add, such as "Stress (x) (kPa)".
   std::optional<Heading> heading;
-  bool is_stated = false;  ///< The heading is the user's.
+  /// If the heading is the user's, its place in their list.
+  std::optional<std::size_t> stated_at;
   bool is_negated = false;
 
+  [[nodiscard]] bool is_stated() const { return stated_at.has_value(); }
   [[nodiscard]] bool is_quantity() const { return heading && !heading->is_label(); }
   [[nodiscard]] bool holds(Quantity quantity) const {
     return heading && heading->quantity == quantity;
@@ -35,12 +37,5 @@ struct Header {
 
 /// One header for each of the tests that stand side by side under this one.
 [[nodiscard]] std::vector<Header> split_side_by_side(const Header& header);
-
-/// Gives columns the user's headings. Returns the first that the header does not have, if any.
-[[nodiscard]] const StatedColumn* state_columns(const Sheet& sheet, const TableSettings& settings,
-                                                Header& header);
-
-/// Whether the user means a column by its place, which may differ from sheet to sheet.
-[[nodiscard]] bool goes_by_place(const StatedColumn& column);
 
 }  // namespace auricle::io

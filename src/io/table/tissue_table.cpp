@@ -5,6 +5,7 @@
 
 #include "core/error.hpp"
 #include "io/table/row_kinds.hpp"
+#include "io/table/stated_columns.hpp"
 #include "io/text.hpp"
 
 namespace auricle::io {
@@ -29,7 +30,7 @@ std::vector<FoundBlocks> blocks_by_position(std::span<const Sheet* const> sheets
   for (std::size_t i = 0; i < sheets.size(); ++i) {
     std::optional<Header> header = first_header(*sheets[i], settings);
     if (!header) continue;
-    if (const StatedColumn* const missing = state_columns(*sheets[i], settings, *header)) {
+    if (const StatedColumn* const missing = state_columns(settings, *header)) {
       lack.emplace(sheets[i]->place(header->row),
                    fmt::format("there is no column '{}'", missing->source.empty()
                                                               ? "for " + missing->heading
