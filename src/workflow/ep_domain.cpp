@@ -10,9 +10,7 @@
 namespace auricle::workflow {
 namespace {
 
-/// The time to factorise a mesh for its harmonics grows faster than its nodes, in a volume most.
-constexpr std::size_t kMaxSurfaceNodes = 500'000;
-constexpr std::size_t kMaxVolumeNodes = 60'000;
+constexpr std::size_t kMostChartNodes = 500'000;
 
 void require_all_finite(std::span<const double> values, std::string_view option) {
   if (!std::ranges::all_of(values, [](double x) { return std::isfinite(x); })) {
@@ -127,11 +125,11 @@ geometry::Mesh masked_mesh(const pinn::Box& box, const LoadedRecording& file,
 
 pinn::Chart chart_of(geometry::Mesh mesh, const ProblemOptions& options, int dimension,
                      const io::Path& source) {
-  const std::size_t limit = mesh.dimension() == 2 ? kMaxSurfaceNodes : kMaxVolumeNodes;
-  if (mesh.nodes.size() > limit) {
-    throw InputError(source.string(),
-                     fmt::format("{} nodes pass a fit's limit of {}", mesh.nodes.size(), limit),
-                     "use a coarser mesh: the fitted field is not bound to its resolution");
+  if (mesh.nodes.size() > kMostChartNodes) {
+    throw InputError(
+        source.string(),
+        fmt::format("{} nodes pass a fit's limit of {}", mesh.nodes.size(), kMostChartNodes),
+        "use a coarser mesh: the fitted field is not bound to its resolution");
   }
   if (!options.fibre.empty()) {
     mesh.fibres.assign(mesh.element_count(), straight_fibres(options, dimension).direction);

@@ -4,6 +4,8 @@
 
 #include <numbers>
 
+#include "geometry/cell_mesh.hpp"
+#include "geometry/grid.hpp"
 #include "pinn/kernel/jet.hpp"
 
 namespace auricle::pinn {
@@ -27,6 +29,26 @@ geometry::Mesh bent_strip() {
                          {n, n + 1, n + kWide + 1, n + 1, n + kWide + 2, n + kWide + 1});
     mesh.fibres.insert(mesh.fibres.end(), 2, Point(-std::sin(angle), std::cos(angle), 0));
   }
+  return mesh;
+}
+
+/// A block of 30 x 11 x 7 mm with fibres along it, too fine to be factorised. Its last node is in
+/// no element.
+geometry::Mesh fine_block() {
+  const geometry::Grid corners{.dimension = 3, .cells = {61, 23, 15}, .spacing = {0.5, 0.5, 0.5}};
+  geometry::CellMesh cells;
+  for (std::size_t i = 0; i < corners.size(); ++i) {
+    const auto [x, y, z] = corners.cell(i);
+    cells.nodes.push_back(corners.centre({x, y, z}));
+    if (x == 60 || y == 22 || z == 14) continue;
+    cells.kinds.push_back(geometry::CellKind::kHexahedron);
+    for (int c = 0; c < 8; ++c) {
+      cells.corners.push_back(corners.index({x + (c + 1) / 2 % 2, y + c / 2 % 2, z + c / 4}));
+    }
+  }
+  geometry::Mesh mesh = split_into_simplices(std::move(cells), "block");
+  mesh.fibres.assign(mesh.element_count(), Point(1, 0, 0));
+  mesh.nodes.emplace_back(1, 1, 1);
   return mesh;
 }
 
@@ -73,6 +95,29 @@ TEST(Chart, HasTheSpectrumOfTheUnbentStrip) {
     const double expected = eigenvalues[k - 1];
     EXPECT_NEAR(-mean(0, 4) / mean(0, 0), expected, 0.02 * expected);
     EXPECT_NEAR((mean(2, 2) + mean(3, 3)) / mean(0, 0), expected, 0.03 * expected);
+  }
+}
+
+TEST(Chart, HasTheModesOfAFineBlock) {
+  constexpr double kAcross = 0.3;
+  const Chart block(fine_block(), kAcross);
+  const auto& [values, laplacians] = block.harmonics();
+  const std::array<Point, 5> waves{
+      {{1. / 30, 0, 0}, {0, 1. / 11, 0}, {1. / 30, 1. / 11, 0}, {2. / 30, 0, 0}, {0, 0, 1. / 7}}};
+  for (int k = 1; k <= 5; ++k) {
+    const Point w = pi * waves[k - 1];
+    const double eigenvalue = w[0] * w[0] + kAcross * (w[1] * w[1] + w[2] * w[2]);
+    const double height = values[0][k];
+    ASSERT_GT(std::abs(height), 1);
+    double worst = 0;
+    for (int node = 0; node + 1 < values.rows(); ++node) {
+      const Point x = block.mesh().nodes[node] - block.mesh().nodes[0];
+      const double mode = std::cos(w[0] * x[0]) * std::cos(w[1] * x[1]) * std::cos(w[2] * x[2]);
+      worst = std::max({worst, std::abs(values[node][k] / height - mode),
+                        std::abs(laplacians[node][k] / (eigenvalue * height) + mode)});
+    }
+    EXPECT_LT(worst, 0.05) << "mode " << k;
+    EXPECT_EQ(values[values.rows() - 1][k], 0);
   }
 }
 
