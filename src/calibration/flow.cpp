@@ -16,7 +16,7 @@ void over_nodes(std::size_t nodes, const Task& task) {
     task(begin, end);
   };
   const std::size_t groups = nodes / thread_count() / simulation::kGroup + 1;
-  const std::size_t block = std::max<std::size_t>(groups * simulation::kGroup, 12'288);
+  const std::size_t block = std::max<std::size_t>(groups * simulation::kGroup, 4096);
   if (nodes <= block) return guarded(0, nodes);
   parallel_blocks(nodes, block, guarded);
 }

@@ -1,8 +1,8 @@
 #include "calibration/linear_problem.hpp"
 
 #include <Eigen/Cholesky>
-#include <numeric>
 
+#include "core/subnormals.hpp"
 #include "core/threads.hpp"
 
 namespace auricle::calibration {
@@ -12,17 +12,16 @@ constexpr double kPriorWeight = 1 / (kPriorSpread * kPriorSpread);
 /// Of a step in a parameter's logarithm.
 constexpr double kLongestStep = 0.4;
 
-/// In double precision. Eigen would keep a single sum, on which every addition waits.
+/// Single precision is enough for the sums of short parts, but not for the sum of those.
 double product(const Vector& a, const Vector& b) {
-  constexpr int kSums = 8;
-  std::array<double, kSums> sums{};
-  Eigen::Index i = 0;
-  for (; i + kSums <= a.size(); i += kSums) {
-#pragma GCC unroll 8
-    for (int k = 0; k < kSums; ++k) sums[k] += double{a[i + k]} * b[i + k];
+  const WithoutSubnormals guard;
+  constexpr Eigen::Index kPart = 64;
+  const Eigen::Index rest = a.size() % kPart;
+  double sum = a.head(rest).dot(b.head(rest));
+  for (Eigen::Index i = rest; i < a.size(); i += kPart) {
+    sum += a.segment<kPart>(i).dot(b.segment<kPart>(i));
   }
-  for (; i < a.size(); ++i) sums[0] += double{a[i]} * b[i];
-  return std::reduce(sums.begin(), sums.end());
+  return sum;
 }
 
 Eigen::VectorXd damped_step(Eigen::MatrixXd curvature, const Eigen::VectorXd& slope) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/blocks.hpp"
 #include "geometry/nearest.hpp"
 
 namespace auricle::calibration {
@@ -35,13 +36,15 @@ std::array<double, 4> barycentric(const geometry::Mesh& mesh, int element, const
 
 Vector apply(const Weights& weights, const Eigen::Ref<const Vector>& values) {
   Vector result(weights.rows());
-  for (Eigen::Index row = 0; row < result.size(); ++row) {
-    double sum = 0;
-    for (int k = weights.starts[row]; k < weights.starts[row + 1]; ++k) {
-      sum += weights.values[k] * values[weights.columns[k]];
+  parallel_blocks(weights.rows(), 2048, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t row = begin; row < end; ++row) {
+      double sum = 0;
+      for (int k = weights.starts[row]; k < weights.starts[row + 1]; ++k) {
+        sum += weights.values[k] * values[weights.columns[k]];
+      }
+      result[row] = static_cast<float>(sum);
     }
-    result[row] = static_cast<float>(sum);
-  }
+  });
   return result;
 }
 
