@@ -58,6 +58,11 @@ class Calibrator {
     return misfit_.total * misfit_.total + precision_ * precision_;
   }
 
+  /// In a parameter's logarithm. The search does not chase smaller ones.
+  [[nodiscard]] double least_step() const {
+    return std::clamp(misfit_.systematic, precision_, 0.005);
+  }
+
   [[nodiscard]] bool is_planned() const {
     const simulation::SolverOptions used = coarse_->rig().setup.solver;
     const simulation::SolverOptions wanted = planned(current_case()).solver;
@@ -169,9 +174,8 @@ class Calibrator {
     const Eigen::ArrayXd errors =
         (misfit_.inflation() * linear_->inverse_curvature().diagonal()).cwiseSqrt();
     const auto is_within = [&](double times) {
-      const double floor = std::clamp(misfit_.systematic, precision_, 0.005);
       return (std::max(share, 1.0) * solution.step.logs.array().abs() <=
-              times * (0.5 * errors).max(floor))
+              times * (0.5 * errors).max(least_step()))
           .all();
     };
     if (share == 0) return is_within(7 * slack);  // No step helps, so the derivatives are spent.
@@ -253,6 +257,8 @@ class Calibrator {
   }
 
   Calibration keep(Shooting& shooting) {
+    // The search may have stopped anywhere within such a step of the best estimate.
+    result_.covariance.diagonal().array() += least_step() * least_step() / 3;
     result_.setup = current_case();
     result_.setup.solver = shooting.rig().setup.solver;
     result_.misfit = misfit_;
