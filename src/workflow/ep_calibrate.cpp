@@ -54,12 +54,11 @@ Progress as_first_guess(const Progress& progress) {
   return guessing;
 }
 
-calibration::FirstGuess saved_guess(const LoadedProblem& loaded, const io::Path& run,
+calibration::FirstGuess saved_guess(const pinn::Problem& problem, const io::Path& run,
                                     RunFolder& folder) {
-  const pinn::Problem& problem = loaded.problem;
   folder.add_input(run / kModelFile);
   io::SavedModel model = io::read_model(run / kModelFile);
-  if (model.gates != saved_model(loaded, {}).gates) {
+  if (model.gates != gate_names(problem.cells)) {
     throw InputError("--from", fmt::format("its gates ({}) are not those of {}",
                                            fmt::join(model.gates, ", "), problem.cells.name));
   }
@@ -133,19 +132,19 @@ Outcome calibrate_recording(const CalibrateOptions& options, const Progress& pro
   }
   const calibration::Task task(loaded.problem, choices);
   calibration::check_size(task);
-  pinn::Recipe recipe = first_guess_recipe(loaded.problem, options);
+  const pinn::Recipe recipe = first_guess_recipe(loaded.problem, options);
   const io::Json settings = calibration_settings(options, recipe);
 
   calibration::FirstGuess guess;
   calibration::Calibration found;
   if (options.from.empty()) {
-    Training training(loaded, std::move(recipe), settings, options.run, folder, options.training);
+    Training training(loaded, recipe, settings, options.run, folder, options.training);
     training.run(as_first_guess(progress), [&] {
       guess = {training.trainer().field(), training.trainer().physics().parameters};
       found = calibrate(task, guess, progress);
     });
   } else {
-    guess = saved_guess(loaded, options.from, folder);
+    guess = saved_guess(loaded.problem, options.from, folder);
     found = calibrate(task, guess, progress);
   }
   if (whole) found.held_out = held_out_misfit(found.setup, found.course, *whole, progress);

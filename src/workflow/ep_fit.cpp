@@ -33,19 +33,14 @@ Outcome fit_recording(const FitOptions& options, const Progress& progress) {
   pinn::Problem& problem = loaded.problem;
   pinn::HeldOut held_out = hold_out(options, kRandomTestSamples, problem.recording);
 
-  pinn::Recipe recipe = choose_recipe(problem, options.training.recipe, options.run.seed);
+  const pinn::Recipe recipe = choose_recipe(problem, options.training.recipe, options.run.seed);
   io::Json settings = settings_of(options.problem);
   settings.update(settings_of(options.training, recipe));
   settings["no_data"] = options.no_data;
-  const int steps = recipe.steps;
-  Training training(loaded, std::move(recipe), settings, options.run, folder, options.training);
+  Training training(loaded, recipe, settings, options.run, folder, options.training);
   const pinn::Trainer& trainer = training.trainer();
 
-  FitFindings found{.problem = problem,
-                    .units = loaded.units,
-                    .state = trainer.state(),
-                    .steps = steps,
-                    .usual_steps = steps};
+  FitFindings found{problem, recipe, loaded.units, trainer.state()};
   io::SavedModel model;
   const Stopwatch stopwatch;
   training.run(progress, [&] {
@@ -55,10 +50,6 @@ Outcome fit_recording(const FitOptions& options, const Progress& progress) {
     held_out.restore(problem.recording);
     found.assessment = assess(problem, model.field, found.physics, held_out, progress);
   });
-
-  if (!found.assessment.misfits.empty() && options.training.recipe.steps)
-    found.usual_steps =
-        pinn::choose_recipe(problem, {.kind = options.training.recipe.kind}, 0).steps;
 
   io::write_model(folder.stage(kModelFile), model);
   io::Json details{{"settings", settings}};

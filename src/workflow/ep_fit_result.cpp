@@ -33,13 +33,15 @@ double late_drift(const std::vector<pinn::Round>& history, std::size_t estimate)
 /// A network that was stopped early says little about the model.
 std::string misfit_warning(const FitFindings& found) {
   const std::string misfits = fmt::format("{}", fmt::join(found.assessment.misfits, ", and "));
-  constexpr std::string_view kRemedy = "check the model, its parameters, the units and the stimuli";
-  if (found.steps >= found.usual_steps)
+  constexpr std::string_view kRemedy =
+      "check the model, its parameters, the units and the stimuli. If those are right, the samples "
+      "are too few or too noisy for a network, and ep calibrate may do better";
+  if (found.recipe.steps >= found.recipe.usual_steps)
     return fmt::format("the model does not explain the data: {}; {}", misfits, kRemedy);
   return fmt::format(
       "after only {} of the usual {} steps, the fit does not explain the data: {}; give more "
       "--steps, and only if that fails {}",
-      found.steps, found.usual_steps, misfits, kRemedy);
+      found.recipe.steps, found.recipe.usual_steps, misfits, kRemedy);
 }
 
 std::vector<std::string> fit_warnings(const FitFindings& found) {

@@ -10,13 +10,12 @@ namespace auricle::workflow {
 /// What a fit has to tell.
 struct FitFindings {
   const pinn::Problem& problem;
+  const pinn::Recipe& recipe;
   pinn::Units units;
   const pinn::TrainingState& state;
   pinn::Physics physics;
   pinn::Assessment assessment;
   double training_seconds = 0;
-  int steps = 0;        ///< For each window,
-  int usual_steps = 0;  ///< and as the recipe would have chosen.
 };
 
 [[nodiscard]] io::Json fit_result(const FitFindings& found);

@@ -8,7 +8,7 @@ namespace {
 constexpr double kSecondsBetweenCheckpoints = 10;
 
 io::Json task_of(const io::Json& settings, const RunOptions& run, const RunFolder& folder) {
-  io::Json task{{"settings", settings}, {"seed", run.seed}, {"version", AURICLE_VERSION}};
+  io::Json task{{"settings", settings}, {"seed", run.seed}};
   for (const io::Json& input : folder.checksums()) task["inputs"].push_back(input["crc32"]);
   return task;
 }
@@ -61,42 +61,47 @@ io::Json settings_of(const TrainingOptions& options, const pinn::Recipe& recipe)
       {"train_every", options.train_every}};
 }
 
-io::SavedModel saved_model(const LoadedProblem& loaded, pinn::Field field) {
-  io::SavedModel model{.field = std::move(field),
-                       .site_dimension = loaded.problem.recording.dimension,
-                       .units = loaded.units,
-                       .recorded = loaded.layout};
-  for (const cells::Variable& gate : loaded.problem.cells.variables.subspan(1)) {
-    model.gates.emplace_back(gate.name);
-  }
-  return model;
+std::vector<std::string> gate_names(const cells::CellModel& model) {
+  std::vector<std::string> names;
+  for (const cells::Variable& gate : model.variables.subspan(1)) names.emplace_back(gate.name);
+  return names;
 }
 
-Training::Training(const LoadedProblem& loaded, pinn::Recipe recipe, const io::Json& settings,
+io::SavedModel saved_model(const LoadedProblem& loaded, pinn::Field field) {
+  return {.field = std::move(field),
+          .site_dimension = loaded.problem.recording.dimension,
+          .gates = gate_names(loaded.problem.cells),
+          .units = loaded.units,
+          .recorded = loaded.layout};
+}
+
+Training::Training(LoadedProblem& loaded, const pinn::Recipe& recipe, const io::Json& settings,
                    const RunOptions& run, const RunFolder& folder, const TrainingOptions& options)
     : loaded_(loaded),
-      recipe_(std::move(recipe)),
       path_(run.folder / kCheckpointFile),
       task_(task_of(settings, run, folder)),
       gpu_(options.recipe.for_gpu ? require_gpu() : nullptr),
-      trainer_(loaded.problem, recipe_, options.resume ? std::optional(load()) : std::nullopt,
+      trainer_(loaded.problem, recipe, options.resume ? std::optional(load()) : std::nullopt,
                gpu_.get()) {
   folder.will_write({kModelFile});
 }
 
-pinn::TrainingState Training::load() const {
-  std::optional<io::Checkpoint> saved = io::read_model(path_).checkpoint;
+pinn::TrainingState Training::load() {
+  io::SavedModel model = io::read_model(path_);
+  std::optional<io::Checkpoint>& saved = model.checkpoint;
   if (!saved) throw InputError(path_.string(), "this is a finished model, not a checkpoint");
-  for (const io::Json& change : io::Json::diff(io::Json::parse(saved->task), task_)) {
-    // An earlier release knew fewer settings.
-    const std::string at = change["path"];
-    if (at == "/version" ||
-        (change["op"] == "add" && std::ranges::count(at, '/') == 2 && at.starts_with("/settings")))
-      continue;
+  // An earlier release knew fewer settings, and kept its version with them.
+  io::Json started = io::Json::parse(saved->task);
+  started.erase("version");
+  for (const auto& [name, value] : task_["settings"].items())
+    started["settings"].emplace(name, io::Json(value));
+  if (const io::Json changes = io::Json::diff(started, task_); !changes.empty()) {
     throw InputError(path_.string(),
-                     fmt::format("the run was started with other {}", change["path"].dump()),
+                     fmt::format("the run was started with other {}", changes[0]["path"].dump()),
                      "resume with the same input and options");
   }
+  // The networks know a mesh by these eigenfunctions, which another build may give other signs.
+  loaded_.problem.domain = std::move(model.field.domain);
   return std::move(saved->state);
 }
 

@@ -23,13 +23,15 @@ struct TrainingOptions {
 
 [[nodiscard]] io::Json settings_of(const TrainingOptions& options, const pinn::Recipe& recipe);
 
+[[nodiscard]] std::vector<std::string> gate_names(const cells::CellModel& model);
 [[nodiscard]] io::SavedModel saved_model(const LoadedProblem& loaded, pinn::Field field);
 
 /// A training that keeps a checkpoint in the run's folder.
 class Training {
  public:
-  /// `settings` must be those of any run that this one resumes. Keeps a reference to `loaded`.
-  Training(const LoadedProblem& loaded, pinn::Recipe recipe, const io::Json& settings,
+  /// `settings` must be those of any run that this one resumes. Keeps references to `loaded` and
+  /// `recipe`.
+  Training(LoadedProblem& loaded, const pinn::Recipe& recipe, const io::Json& settings,
            const RunOptions& run, const RunFolder& folder, const TrainingOptions& options);
 
   /// Trains to the end and calls `then`. If either is interrupted, the checkpoint is saved first.
@@ -38,11 +40,10 @@ class Training {
   [[nodiscard]] const pinn::Trainer& trainer() const { return trainer_; }
 
  private:
-  [[nodiscard]] pinn::TrainingState load() const;
+  [[nodiscard]] pinn::TrainingState load();
   void save() const;
 
-  const LoadedProblem& loaded_;
-  pinn::Recipe recipe_;
+  LoadedProblem& loaded_;
   io::Path path_;
   io::Json task_;  ///< All that a resumed run must share with the first.
   std::unique_ptr<pinn::Gpu> gpu_;

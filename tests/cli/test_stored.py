@@ -1,4 +1,4 @@
-"""Files that release 0.1.0 wrote still open, and give the numbers that it gave."""
+"""Files that earlier releases wrote still open, and give the numbers that they gave."""
 
 import gzip
 import json
@@ -114,3 +114,15 @@ def resealed(data, old, new):
     assert before in data
     assert before != after
     return data.replace(old, new).replace(before, after)
+
+
+def test_a_stored_run_resumes_in_the_coordinates_that_it_began_with(auricle, tmp_path):
+    """Release 0.2.0 gave this mesh's eigenfunctions other signs."""
+    stored = STORED.parent / "v2/unfinished"
+    checkpoint = gzip.decompress((stored / "checkpoint.cbor.gz").read_bytes())
+    (tmp_path / "checkpoint.cbor").write_bytes(checkpoint)
+    fit = ("ep", "fit", stored / "wave.csv", "--mesh", stored / "strip.obj", "-o", tmp_path)
+    options = ("--model", "aliev-panfilov", "--width", 4, "--depth", 1, "--steps", 200)
+    assert auricle(*fit, *options, "--resume")["history"]["step"] == [200]
+    harmonics = checkpoint[checkpoint.index(b"harmonics") : checkpoint.index(b"laplacians")]
+    assert harmonics in (tmp_path / "model.cbor").read_bytes()

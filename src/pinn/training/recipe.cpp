@@ -68,7 +68,9 @@ Recipe default_recipe(const Problem& problem, const RecipeOptions& options, Rand
   // A wall's slope is weighed by the square of a front's width, and so is as free of units as the
   // scaled residuals are.
   const double square_width = problem.diffusion / cell.front().rate;
-  Recipe recipe{.steps = options.steps.value_or(14'000),
+  constexpr int kSteps = 14'000;
+  Recipe recipe{.steps = options.steps.value_or(kSteps),
+                .usual_steps = kSteps,
                 .batch = {(3 * batch + 1) / 2, (batch + 3) / 4, (batch + 3) / 4, batch},
                 .weights = {1, 0.1, 0.008 * square_width, 0.008},
                 .sharpness = 5,
@@ -104,7 +106,9 @@ Recipe default_recipe(const Problem& problem, const RecipeOptions& options, Rand
 Recipe paper_recipe(const Problem& problem, const RecipeOptions& options, Random random) {
   constexpr std::size_t kAll = std::numeric_limits<std::size_t>::max();
   const bool in_3d = problem.domain.dimension() == 3;
-  Recipe recipe{.steps = options.steps.value_or(150'000),
+  constexpr int kSteps = 150'000;
+  Recipe recipe{.steps = options.steps.value_or(kSteps),
+                .usual_steps = kSteps,
                 .batch = {kAll, kAll, kAll, kAll},
                 .fixed_points = {0, 0, in_3d ? 4'000U : 1'000U, in_3d ? 40'000U : 30'000U},
                 .optimiser = {.rotate = false, .momentum_decay = 0.9F, .variance_decay = 0.999F},

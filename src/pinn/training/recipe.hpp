@@ -27,6 +27,7 @@ struct Recipe {
   std::uint64_t seed = 0;
 
   int steps = 0;                 ///< For each window.
+  int usual_steps = 0;           ///< Had the options not said.
   PerTerm<std::size_t> batch{};  ///< Points in a step, or fewer if the term has fewer.
   /// Collocation points drawn once, to be used again and again. With none, each step draws afresh,
   /// and mostly from where the loss is.
