@@ -1,6 +1,7 @@
 #include "mechanics/range.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace auricle::mechanics {
 namespace {
@@ -17,8 +18,15 @@ Range range_of(const Law& law, Specimens specimens) {
   Range range;
   std::ranges::transform(range_measures(law, {kModes.data()}), range.begin(),
                          [](double at_rest) { return Interval{at_rest, at_rest}; });
+  const auto is_same = [](const Loading& a, const Loading& b) {
+    return a.mode == b.mode && a.amount == b.amount;
+  };
+  std::span<const Loading> last;
   for (const Specimen& specimen : specimens) {
     for (const Curve& curve : specimen.curves) {
+      // The stresses of one test mostly share their steps.
+      if (std::ranges::equal(std::exchange(last, curve.loadings), curve.loadings, is_same))
+        continue;
       for (const Loading& loading : curve.loadings) {
         const auto measures = range_measures(law, loading);
         for (std::size_t i = 0; i < range.size(); ++i) {

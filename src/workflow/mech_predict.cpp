@@ -158,7 +158,9 @@ Outcome mech_predict(const MechPredictOptions& options, const Progress& progress
   io::AnswerTable table(tables.blocks);
   Predictor predictor(material, options.load_controlled, table);
   answer_blocks(predictor, tables.blocks, progress);
-  io::write_file(options.output, table.text());
+  const std::string separator{table.separator};
+  const std::string decimal_mark{table.decimal_mark};
+  io::write_file(options.output, std::move(table).text());
 
   std::vector<std::string> warnings = tables.warnings;
   std::ranges::move(predictor.warnings(), std::back_inserter(warnings));
@@ -170,8 +172,8 @@ Outcome mech_predict(const MechPredictOptions& options, const Progress& progress
   summary += warning_lines(warnings);
   return {{{"output", options.output.string()},
            {"rows", count},
-           {"separator", std::string{table.separator}},
-           {"decimal_mark", std::string{table.decimal_mark}},
+           {"separator", separator},
+           {"decimal_mark", decimal_mark},
            {"load_controlled", load_controlled},
            {"lines_outside_range", predictor.outside_lines},
            {"warnings", warnings}},

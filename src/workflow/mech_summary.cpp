@@ -134,7 +134,8 @@ bool is_recommended(const Discovery& discovery) {
 /// The answer in two lines. The output is longer than a screen, so both its ends give it.
 std::string headline(const Discovery& discovery) {
   return fmt::format(
-      "{}: {}\nMean R2 {:.4f}, {}, {}, {}. The evidence follows, and the details end it.\n\n",
+      "{}: {}\nMean R2 {:.4f}, {}, {}, {}. The evidence follows; its intervals and any warnings "
+      "are at the end.\n\n",
       is_recommended(discovery) ? "Recommended" : "Tentative", law_text(discovery.chosen.model),
       discovery.chosen.score.mean_r2, discovery.chosen.instability ? "not stable" : "stable",
       counted(discovery.rival_count, "rival"), counted(discovery.warnings.size(), "warning"));

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <numeric>
 
 #include "io/table/measured.hpp"
 #include "workflow/mech_summary.hpp"
@@ -47,28 +48,31 @@ std::string describe_block(const io::BlockReader& reader) {
                      io::describe_columns(reader.columns));
 }
 
-/// Of the stretches or shear that the rig drives, and of the first Piola stress.
-struct Extent {
-  mechanics::Interval amount{INFINITY, -INFINITY};
-  mechanics::Interval stress{INFINITY, -INFINITY};
+mechanics::Interval widened(mechanics::Interval interval, double value) {
+  return {std::min(interval.low, value), std::max(interval.high, value)};
+}
 
-  void add(const mechanics::Curve& curve) {
-    const auto widen = [](mechanics::Interval& interval, double value) {
-      interval = {std::min(interval.low, value), std::max(interval.high, value)};
-    };
-    for (const double value : curve.stresses) widen(stress, value);
-    for (const mechanics::Loading& loading : curve.loadings) {
-      for (int i = 0; i < mechanics::kComponentCount; ++i) {
-        if (loading.mode->drives(i)) widen(amount, loading.amount[i]);
-      }
-    }
+constexpr mechanics::Interval kNoValues{INFINITY, -INFINITY};
+
+mechanics::Interval stress_extent(const mechanics::Curve& curve,
+                                  mechanics::Interval extent = kNoValues) {
+  return std::accumulate(curve.stresses.begin(), curve.stresses.end(), extent, widened);
+}
+
+/// Of the stretches or shear that the rig drives.
+mechanics::Interval amount_extent(const mechanics::Curve& curve) {
+  mechanics::Interval extent = kNoValues;
+  for (int i = 0; i < mechanics::kComponentCount; ++i) {
+    if (!curve.loadings[0].mode->drives(i)) continue;
+    for (const mechanics::Loading& step : curve.loadings) extent = widened(extent, step.amount[i]);
   }
-};
+  return extent;
+}
 
 std::string describe_specimens(mechanics::Specimens specimens) {
-  Extent extent;
+  mechanics::Interval stress = kNoValues;
   for (const mechanics::Specimen& specimen : specimens) {
-    for (const mechanics::Curve& curve : specimen.curves) extent.add(curve);
+    for (const mechanics::Curve& curve : specimen.curves) stress = stress_extent(curve, stress);
   }
   const mechanics::Range range = range_of({}, specimens);
   return fmt::format(
@@ -76,8 +80,7 @@ std::string describe_specimens(mechanics::Specimens specimens) {
       "stress {:.4g} to {:.4g} kPa",
       value_count(specimens), counted(test_names(specimens).size(), "test"),
       counted(specimens.size(), "sample"), std::min({range[0].low, range[1].low, range[2].low}),
-      std::max({range[0].high, range[1].high, range[2].high}), extent.stress.low,
-      extent.stress.high);
+      std::max({range[0].high, range[1].high, range[2].high}), stress.low, stress.high);
 }
 
 io::Json block_json(const io::BlockReader& reader) {
@@ -108,9 +111,8 @@ void list_curves(mechanics::Specimens specimens, Outcome& outcome) {
   std::vector<std::string> lines;
   for (const auto& [sample, own] : specimens) {
     for (const mechanics::Curve& curve : own) {
-      Extent extent;
-      extent.add(curve);
-      const auto [amount, stress] = extent;
+      const mechanics::Interval amount = amount_extent(curve);
+      const mechanics::Interval stress = stress_extent(curve);
       const std::string_view mode = curve.loadings[0].mode->name;
       const std::string_view name = mechanics::kStressNames[curve.component];
       curves.push_back({{"sample", sample},

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <charconv>
 
-#include "io/large_pages.hpp"
 #include "io/table/delimited.hpp"
 
 namespace auricle::io {
@@ -40,7 +39,7 @@ AnswerTable::AnswerTable(std::span<const BlockReader> readers)
   std::size_t cells = 0;
   for (const BlockReader& reader : readers)
     cells += reader.block.rows.size() * reader.block.header.cells.size();
-  reserve_on_large_pages(body_, kUsualCellBytes * std::min(cells, kMostTableCells));
+  body_.reserve(kUsualCellBytes * std::min(cells, kMostTableCells));
 }
 
 std::size_t AnswerTable::column_named(const std::string& name, int repeat) {
@@ -92,6 +91,7 @@ void AnswerTable::finish_row() {
     }
     body_ += separator;
   }
+  body_.back() = '\n';
   ends_.push_back({body_.size() - 1, row_.size()});
 }
 
@@ -129,13 +129,13 @@ void AnswerTable::add_amounts(const BlockReader& reader, std::size_t row,
   finish_row();
 }
 
-std::string AnswerTable::text() const {
+std::string AnswerTable::text() && {
   std::string text;
   for (const std::string& name : header_) {
     append_cell(text, name, separator);
     text += &name == &header_.back() ? '\n' : separator;
   }
-  reserve_on_large_pages(text, text.size() + body_.size());
+  if (ends_.empty() || ends_[0].width == header_.size()) return std::move(body_.insert(0, text));
   for (std::size_t start = 0; const auto [end, width] : ends_) {
     text.append(body_, start, end - start).append(header_.size() - width, separator) += '\n';
     start = end + 1;

@@ -21,7 +21,7 @@ class AnswerTable {
                    const mechanics::Components& amounts);
 
   /// UTF-8, with the header on its first line.
-  [[nodiscard]] std::string text() const;
+  [[nodiscard]] std::string text() &&;
 
   /// Those of the first block.
   char separator;

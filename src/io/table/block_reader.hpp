@@ -1,6 +1,7 @@
 #pragma once
 
 #include "io/table/columns.hpp"
+#include "mechanics/phases.hpp"
 
 namespace auricle::io {
 
@@ -36,9 +37,8 @@ class BlockReader {
   [[nodiscard]] bool is_deformed(std::size_t row) const;
   [[nodiscard]] mechanics::Loading loading(std::size_t row) const;
   [[nodiscard]] mechanics::Load load(std::size_t row) const;
-  /// First Piola stress.
-  [[nodiscard]] std::optional<double> piola(std::size_t row, const mechanics::Loading& loading,
-                                            int component) const;
+  /// The deformation with the stresses that were measured at it.
+  [[nodiscard]] mechanics::Reading reading(std::size_t row) const;
 
   /// What the column's cell holds for this stretch or shear, or for this first Piola stress.
   [[nodiscard]] double amount_cell(const Column& column, const mechanics::Mode& mode, int component,
@@ -53,6 +53,7 @@ class BlockReader {
   void doubt_positions();
   [[noreturn]] void refuse(std::size_t row, const Column& column, std::string_view cause,
                            std::string_view remedy = {}) const;
+  [[noreturn]] void refuse_as_number(std::size_t row, const Column& column) const;
   [[nodiscard]] std::string_view label(std::size_t row, std::size_t column,
                                        std::string_view what) const;
   [[nodiscard]] std::optional<double> number(std::size_t row, const Column& column) const;
@@ -62,6 +63,9 @@ class BlockReader {
                                           int component) const;
   [[nodiscard]] std::optional<double> kilopascals(std::size_t row, const Column& column,
                                                   const mechanics::Mode& mode, int component) const;
+  /// First Piola stress.
+  [[nodiscard]] std::optional<double> piola(std::size_t row, const mechanics::Loading& loading,
+                                            int component) const;
 
   std::vector<std::string> names_;
   std::vector<const mechanics::Mode*> modes_;  ///< Those of its rows, each once.

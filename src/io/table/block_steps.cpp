@@ -41,14 +41,8 @@ void BlockReader::refuse(std::size_t row, const Column& column, std::string_view
       remedy);
 }
 
-std::optional<double> BlockReader::number(std::size_t row, const Column& column) const {
+void BlockReader::refuse_as_number(std::size_t row, const Column& column) const {
   const Cell cell = block.sheet->at(row, column.index);
-  if (cell.kind == Cell::Kind::kNumber) return cell.value * column.scale;
-  if (cell.is_empty()) return std::nullopt;
-  const bool is_ratio =
-      column.quantity == Quantity::kStrain || column.quantity == Quantity::kStretch;
-  if (cell.kind == Cell::Kind::kPercent && is_ratio)
-    return column.scale < 0 ? -cell.value : cell.value;
   if (cell.kind == Cell::Kind::kDate)
     refuse(row, column, "formatted as a date",
            "type the number again in a cell formatted as a number");
@@ -63,8 +57,19 @@ std::optional<double> BlockReader::number(std::size_t row, const Column& column)
                    : "correct the cell, or remove the row");
 }
 
-std::optional<double> BlockReader::amount(std::size_t row, const mechanics::Mode& mode,
-                                          int component) const {
+inline std::optional<double> BlockReader::number(std::size_t row, const Column& column) const {
+  const Cell cell = block.sheet->at(row, column.index);
+  if (cell.kind == Cell::Kind::kNumber) return cell.value * column.scale;
+  if (cell.is_empty()) return std::nullopt;
+  const bool is_ratio =
+      column.quantity == Quantity::kStrain || column.quantity == Quantity::kStretch;
+  if (cell.kind == Cell::Kind::kPercent && is_ratio)
+    return column.scale < 0 ? -cell.value : cell.value;
+  refuse_as_number(row, column);
+}
+
+inline std::optional<double> BlockReader::amount(std::size_t row, const mechanics::Mode& mode,
+                                                 int component) const {
   std::optional<double> found;
   for (const Column& column : columns.amounts[component]) {
     const std::optional<double> value = number(row, column);
@@ -140,8 +145,9 @@ double BlockReader::kilopascals_in_one(const Column& column, const mechanics::Mo
              : 1;
 }
 
-std::optional<double> BlockReader::kilopascals(std::size_t row, const Column& column,
-                                               const mechanics::Mode& mode, int component) const {
+inline std::optional<double> BlockReader::kilopascals(std::size_t row, const Column& column,
+                                                      const mechanics::Mode& mode,
+                                                      int component) const {
   const std::optional<double> value = number(row, column);
   if (!value) return std::nullopt;
   const double stress = *value * kilopascals_in_one(column, mode, component);
@@ -149,8 +155,8 @@ std::optional<double> BlockReader::kilopascals(std::size_t row, const Column& co
   return stress;
 }
 
-std::optional<double> BlockReader::piola(std::size_t row, const mechanics::Loading& loading,
-                                         int component) const {
+inline std::optional<double> BlockReader::piola(std::size_t row, const mechanics::Loading& loading,
+                                                int component) const {
   const mechanics::Mode& own = *loading.mode;
   std::optional<double> found;
   for (const Column& column : columns.loads[component]) {
@@ -169,6 +175,17 @@ std::optional<double> BlockReader::piola(std::size_t row, const mechanics::Loadi
     found = found.value_or(x);
   }
   return own.measures(component) ? found : std::nullopt;
+}
+
+mechanics::Reading BlockReader::reading(std::size_t row) const {
+  mechanics::Reading step{loading(row)};
+  for (int i = 0; i < mechanics::kComponentCount; ++i)
+    step.stress[i] = piola(row, step.loading, i).value_or(NAN);
+  if (std::ranges::all_of(step.stress, [](double value) { return std::isnan(value); })) {
+    throw InputError(block.sheet->place(row), "the row has no stress",
+                     "fill it in, or remove the row");
+  }
+  return step;
 }
 
 double BlockReader::load_cell(const Column& column, const mechanics::Loading& loading,

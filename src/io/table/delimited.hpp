@@ -33,6 +33,7 @@ class DelimitedText {
   /// Reads no more than that start, so its last row may be cut short.
   [[nodiscard]] static DelimitedText start_of(const Path& path);
 
+  [[nodiscard]] std::string_view text() const { return text_; }
   [[nodiscard]] char separator() const { return separator_; }
   [[nodiscard]] char decimal_mark() const { return marks_.mark(); }
   /// Whether that mark could as well separate thousands, since every number is like 1,234 or 12.

@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "core/error.hpp"
-#include "io/large_pages.hpp"
 #include "io/text.hpp"
 
 namespace auricle::io {
@@ -12,17 +11,6 @@ namespace {
 
 using mechanics::Phase;
 using mechanics::Reading;
-
-Reading read_step(const BlockReader& reader, std::size_t row) {
-  Reading reading{reader.loading(row)};
-  for (int i = 0; i < mechanics::kComponentCount; ++i)
-    reading.stress[i] = reader.piola(row, reading.loading, i).value_or(NAN);
-  if (std::ranges::all_of(reading.stress, [](double value) { return std::isnan(value); })) {
-    throw InputError(reader.block.sheet->place(row), "the row has no stress",
-                     "fill it in, or remove the row");
-  }
-  return reading;
-}
 
 /// How far the rig has moved from rest, with its sign.
 double travel(const Reading& reading) {
@@ -128,8 +116,8 @@ std::vector<MeasuredCurves::Run> MeasuredCurves::find_runs(const BlockReader& re
 
 void MeasuredCurves::add_run(const BlockReader& reader, const Run& run) {
   std::vector<Reading> readings;
-  reserve_on_large_pages(readings, run.rows.size());
-  for (const std::size_t row : run.rows) readings.push_back(read_step(reader, row));
+  readings.reserve(run.rows.size());
+  for (const std::size_t row : run.rows) readings.push_back(reader.reading(row));
   require_compression_negative(reader, run.test, run.rows[0], readings);
   const KeptRows keep = reader.settings.keep;
   const std::vector<Leg> legs = legs_of(readings, keep);
@@ -164,7 +152,7 @@ void MeasuredCurves::add_readings(std::size_t specimen, const std::string& test,
       if (!places[i]) {
         places[i] = curves.size();
         curves.push_back({test, i});
-        reserve_on_large_pages(curves.back().loadings, readings.size());
+        curves.back().loadings.reserve(readings.size());
         curves.back().stresses.reserve(readings.size());
       }
       curves[*places[i]].loadings.push_back(reading.loading);

@@ -3,7 +3,6 @@
 #include <map>
 
 #include "io/table/block_reader.hpp"
-#include "mechanics/phases.hpp"
 #include "mechanics/specimen.hpp"
 
 namespace auricle::io {

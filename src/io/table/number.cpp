@@ -42,8 +42,9 @@ LeadingDecimal leading_decimal(std::string_view text, char mark) {
 }
 
 std::optional<double> parse_decimal(std::string_view text, char mark) {
+  if (text.empty()) return std::nullopt;
   if (const auto value = parse_ungrouped(text, mark)) return value;
-  if (text.empty() || (text[0] >= 'A' && text[0] <= 'z')) return std::nullopt;
+  if (text[0] >= 'A' && text[0] <= 'z') return std::nullopt;
   double sign = 1;
   for (const std::string_view prefix : {"+", "\u2212", "\u2013"}) {
     if (!text.starts_with(prefix)) continue;

@@ -6,7 +6,6 @@
 #include <fstream>
 
 #include "core/error.hpp"
-#include "io/large_pages.hpp"
 #include "io/table/delimited.hpp"
 #include "io/table/workbook.hpp"
 #include "io/text.hpp"
@@ -32,10 +31,11 @@ Cell spelled_cell(std::string_view text, std::optional<double> number, char mark
 }
 
 Sheet read_text_sheet(const Path& path) {
-  const DelimitedText text(path, kMostTableBytes);
+  const auto owner = std::make_shared<const DelimitedText>(path, kMostTableBytes);
+  const DelimitedText& text = *owner;
   Sheet sheet;
   sheet.file = path.string();
-  sheet.reserve(file_size(path));
+  sheet.hold(owner, text.text());
   sheet.separator = text.separator();
   sheet.decimal_mark = text.decimal_mark();
   sheet.is_mark_in_doubt = text.is_mark_in_doubt();
@@ -133,30 +133,35 @@ void Sheet::add(std::size_t line, std::size_t column, const Cell& cell) {
   if (column >= kMostTableColumns) refuse_over(kMostTableColumns, "columns");
   if (earlier_cells_ + rows_.back().start + column >= kMostTableCells)
     refuse_over(kMostTableCells, "cells");
-  if (earlier_bytes_ + text_.size() + text.size() > kMostTableBytes)
+  if (earlier_bytes_ + copies_.size() + text.size() > kMostTableBytes)
     refuse_over(kMostTableBytes, "bytes of text");
   if (column > rows_.back().width) slots_.resize(rows_.back().start + column);
-  slots_.push_back({cell.value, static_cast<std::uint32_t>(text_.size()),
-                    static_cast<std::uint16_t>(text.size()), cell.kind});
+  const bool is_held = std::less_equal{}(held_.data(), text.data()) &&
+                       std::less{}(text.data(), held_.data() + held_.size());
+  Slot& slot = slots_.emplace_back();
+  slot = {cell.value,
+          static_cast<std::uint32_t>(is_held ? text.data() - held_.data() : std::ssize(copies_)),
+          static_cast<std::uint16_t>(text.size()), cell.kind, is_held};
   rows_.back().width = static_cast<std::uint32_t>(column + 1);
-  text_ += text;
+  if (!is_held) copies_ += text;
 }
 
-void Sheet::reserve(std::size_t bytes) {
-  reserve_on_large_pages(text_, bytes);
-  reserve_on_large_pages(slots_, std::min(bytes / 4, kMostTableCells));
-  rows_.reserve(std::min(bytes / 8, kMostTableRows));
+void Sheet::hold(std::shared_ptr<const void> owner, std::string_view text) {
+  owner_ = std::move(owner);
+  held_ = text;
+  slots_.reserve(std::min(text.size() / 4, kMostTableCells));
+  rows_.reserve(std::min(text.size() / 8, kMostTableRows));
 }
 
 void Sheet::count_on_from(const Sheet& earlier) {
   earlier_cells_ = earlier.earlier_cells_ + earlier.slots_.size();
-  earlier_bytes_ = earlier.earlier_bytes_ + earlier.text_.size();
+  earlier_bytes_ = earlier.earlier_bytes_ + earlier.copies_.size();
 }
 
 void Sheet::read_numbers_in_text(char mark) {
   for (Slot& slot : slots_) {
     if (slot.kind != Cell::Kind::kText) continue;
-    const std::string_view text(text_.data() + slot.offset, slot.size);
+    const std::string_view text = text_of(slot);
     const Cell cell = spelled_cell(text, parse_decimal(text, mark), mark);
     slot.kind = cell.kind;
     slot.value = cell.value;

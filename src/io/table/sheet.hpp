@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -71,7 +72,7 @@ class Sheet {
   [[nodiscard]] Cell at(std::size_t row, std::size_t column) const {
     if (column >= width(row)) return {};
     const Slot& slot = slots_[rows_[row].start + column];
-    return {slot.kind, {text_.data() + slot.offset, slot.size}, slot.value};
+    return {slot.kind, text_of(slot), slot.value};
   }
 
   /// "file" or "file: sheet 'name'".
@@ -83,8 +84,8 @@ class Sheet {
 
   /// Cells must come in reading order. Refuses one that is past a limit.
   void add(std::size_t line, std::size_t column, const Cell& cell);
-  /// Makes room for the cells of so much text.
-  void reserve(std::size_t bytes);
+  /// Keeps a file's text, so that cells which lie in it need no copy, and makes room for them.
+  void hold(std::shared_ptr<const void> owner, std::string_view text);
   /// Makes the limits count what the file's earlier sheet holds too.
   void count_on_from(const Sheet& earlier);
   /// Turns text that spells a number with this decimal mark into that number.
@@ -98,6 +99,7 @@ class Sheet {
     std::uint32_t offset = 0;
     std::uint16_t size = 0;
     Cell::Kind kind = Cell::Kind::kEmpty;
+    bool is_held = false;  ///< Whether its text lies in `held_`, and not in `copies_`.
   };
   struct Row {
     std::uint32_t line;
@@ -105,11 +107,16 @@ class Sheet {
     std::uint32_t width;
   };
 
+  [[nodiscard]] std::string_view text_of(const Slot& slot) const {
+    return {(slot.is_held ? held_.data() : copies_.data()) + slot.offset, slot.size};
+  }
   [[noreturn]] void refuse_over(std::size_t limit, std::string_view what) const;
 
   std::vector<Row> rows_;
   std::vector<Slot> slots_;
-  std::string text_;
+  std::shared_ptr<const void> owner_;
+  std::string_view held_;
+  std::string copies_;
   std::size_t earlier_cells_ = 0;
   std::size_t earlier_bytes_ = 0;
 };
