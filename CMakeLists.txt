@@ -3,6 +3,7 @@ project(auricle VERSION 0.2.0 LANGUAGES C CXX)
 
 option(AURICLE_WITH_VTK "Read meshes through VTK" ON)
 option(AURICLE_WITH_CUDA "Train on NVIDIA GPUs, if nvcc is found" ON)
+option(AURICLE_STATIC_HDF5 "Link HDF5 into the command, which then starts sooner" ON)
 option(AURICLE_PYTHON "Build the Python module, which needs nanobind" OFF)
 option(AURICLE_WERROR "Treat compiler warnings as errors" OFF)
 
@@ -55,6 +56,7 @@ auricle_embed(auricle_workflow auricle::workflow::example_files ${examples})
 
 add_executable(auricle src/cli/main.cpp)
 target_link_libraries(auricle PRIVATE auricle::cli)
+include(cmake/static_hdf5.cmake)
 if(AURICLE_PYTHON)
   include(cmake/python.cmake)
 endif()
