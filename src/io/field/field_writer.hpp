@@ -6,7 +6,7 @@
 
 namespace auricle::io {
 
-[[nodiscard]] std::vector<std::string> field_format_names();
+struct FieldFormat;
 
 /// Streams values at a domain's sites to disk, and gives them their format at the end. So memory
 /// does not grow with the frames, and a run that stops early still has valid files.
@@ -22,14 +22,19 @@ class FieldWriter {
   /// Adds a field that has no time.
   void put(const std::string& name, std::span<const float> values);
 
-  void finish() const { write_(stem_, set_); }
+  /// There must be a field by now.
+  void finish();
 
  private:
-  void spool(const std::string& name, bool timed, std::span<const float> values);
+  void begin_spool(const std::string& name, bool timed);
+  void add_frame(std::size_t spool, std::span<const float> values);
+  /// Writes what is waiting for the spool, and then `more`.
+  void flush(std::size_t spool, std::span<const float> more = {});
 
   Path stem_;
-  void (*write_)(const Path& stem, const FieldSet& set);
+  const FieldFormat& format_;
   FieldSet set_;
+  std::vector<std::string> waiting_;  ///< For each spool.
 };
 
 }  // namespace auricle::io

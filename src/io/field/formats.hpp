@@ -7,16 +7,14 @@
 // What `FieldWriter` hands to each format.
 namespace auricle::io {
 
-/// A spool has this much room for a header, and then holds frames of little-endian floats.
-inline constexpr std::size_t kSpoolGap = 1024;
-
-struct SpooledField {
-  std::string name;
-  Path spool;
+/// A file of room for a header, and then consecutive frames of one field as little-endian floats.
+struct Spool {
+  std::string name;  ///< Of the field.
+  Path path;
   bool timed;
-
-  /// `bytes` of the values, from `offset` into them.
-  [[nodiscard]] BytePieces pieces(std::size_t offset, std::size_t bytes) const;
+  std::size_t first_frame = 0;
+  std::size_t frames = 0;  ///< A field that has no time has one.
+  std::size_t header_bytes = 0;
 };
 
 struct FieldSet {
@@ -24,13 +22,11 @@ struct FieldSet {
   double milliseconds_per_time_unit;
   std::string parameters;  ///< JSON, for the formats that can hold text.
   std::vector<double> times;
-  std::vector<SpooledField> fields;
+  std::vector<Spool> spools;
 
-  [[nodiscard]] std::size_t frames_of(const SpooledField& field) const {
-    return field.timed ? times.size() : 1;
+  [[nodiscard]] std::size_t frame_bytes() const {
+    return simulation::site_count(domain) * sizeof(float);
   }
-  /// The sites' shape, and then the frames if it has any.
-  [[nodiscard]] Shape shape_of(const SpooledField& field) const;
   /// x, y, z and t, as far as they exist: a grid's axes, or else each site's coordinates.
   [[nodiscard]] std::vector<std::pair<std::string, std::vector<double>>> axes() const;
 };
@@ -38,13 +34,14 @@ struct FieldSet {
 /// A grid's cells along each axis, or else the number of sites.
 [[nodiscard]] Shape site_shape(const simulation::Domain& domain);
 
+// These make a spool the start of a file in their format. Their length is the same at every frame.
+[[nodiscard]] std::string mat_spool_header(const FieldSet& set, const Spool& spool);
+[[nodiscard]] std::string igb_spool_header(const FieldSet& set, const Spool& spool);
+
 // Each uses up the spools.
 void write_mat_fields(const Path& stem, const FieldSet& set);
 void write_npz_fields(const Path& stem, const FieldSet& set);
 void write_igb_fields(const Path& stem, const FieldSet& set);
 void write_xdmf_fields(const Path& stem, const FieldSet& set);
-
-/// Writes a header of `kSpoolGap` bytes into the spool.
-void fill_gap(const SpooledField& field, std::string_view header);
 
 }  // namespace auricle::io

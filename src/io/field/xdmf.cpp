@@ -4,8 +4,7 @@
 
 #include "io/field/formats.hpp"
 
-// A time series for ParaView that stores the mesh once. Each frame has a file of its own, which
-// keeps the readers' 32-bit offsets out of play.
+// A time series for ParaView that stores the mesh once. Each frame is a place in a spool.
 namespace auricle::io {
 namespace {
 
@@ -19,29 +18,30 @@ class XdmfArrays {
   /// Stores an array and returns the element that refers to it.
   template <class T>
   std::string item(const std::vector<T>& values, const std::string& lengths) {
-    OutputFile file(next_path());
+    OutputFile file(folder_ / raw_name(++count_));
     file.write(std::span(values));
     file.close();
-    return reference(std::is_integral_v<T> ? "Int" : "Float", sizeof(T), lengths);
+    return reference<T>(count_, 0, lengths);
   }
 
-  std::string item(const SpooledField& field, std::size_t frame, std::size_t sites,
-                   const std::string& lengths) {
-    OutputFile file(next_path());
-    file.write(field.pieces(frame * sites * sizeof(float), sites * sizeof(float)));
-    file.close();
-    return reference("Float", sizeof(float), lengths);
+  /// Moves a file into the folder, and returns its number.
+  std::size_t take(const Path& file) {
+    rename(file, folder_ / raw_name(++count_));
+    return count_;
+  }
+
+  /// The element for values that begin `offset` bytes into file `number`.
+  template <class T>
+  [[nodiscard]] std::string reference(std::size_t number, std::size_t offset,
+                                      const std::string& lengths) const {
+    return fmt::format(R"(<DataItem Format="Binary" Endian="Little" NumberType="{}" )"
+                       R"(Precision="{}" Dimensions="{}" Seek="{}">{}/{}</DataItem>)",
+                       std::is_integral_v<T> ? "Int" : "Float", sizeof(T), lengths, offset,
+                       folder_.filename().string(), raw_name(number));
   }
 
  private:
-  Path next_path() { return folder_ / fmt::format("{}.raw", ++count_); }
-
-  [[nodiscard]] std::string reference(std::string_view type, std::size_t size,
-                                      const std::string& lengths) const {
-    return fmt::format(R"(<DataItem Format="Binary" Endian="Little" NumberType="{}" )"
-                       R"(Precision="{}" Dimensions="{}">{}/{}.raw</DataItem>)",
-                       type, size, lengths, folder_.filename().string(), count_);
-  }
+  static std::string raw_name(std::size_t number) { return fmt::format("{}.raw", number); }
 
   Path folder_;
   std::size_t count_ = 0;
@@ -92,30 +92,31 @@ void write_xdmf_fields(const Path& stem, const FieldSet& set) {
   const auto* grid = std::get_if<geometry::Grid>(&set.domain);
   const std::string layout =
       grid != nullptr ? xdmf_grid(set, *grid, arrays) : xdmf_mesh(set.domain, arrays);
+  const std::string lengths = xdmf_lengths(set.domain);
+  std::vector<std::size_t> numbers;
+  numbers.reserve(set.spools.size());
+  for (const Spool& spool : set.spools) numbers.push_back(arrays.take(spool.path));
   // PyVista opens only files that have a time, so the maps get one.
   const std::vector<double> times = set.times.empty() ? std::vector{0.0} : set.times;
   OutputFile file(stem.string() + ".xdmf");
   file.write(
       "<?xml version=\"1.0\"?>\n<Xdmf Version=\"2.0\"><Domain>\n"
       "<Grid Name=\"frames\" GridType=\"Collection\" CollectionType=\"Temporal\">\n");
-  std::vector<std::string> items(set.fields.size());
   for (std::size_t frame = 0; frame < times.size(); ++frame) {
     file.write(
         fmt::format("<Grid Name=\"tissue\"><Time Value=\"{:.12g}\"/>{}\n", times[frame], layout));
-    for (std::size_t i = 0; i < items.size(); ++i) {
-      const SpooledField& field = set.fields[i];
-      if (frame < set.frames_of(field)) {
-        items[i] =
-            arrays.item(field, frame, simulation::site_count(set.domain), xdmf_lengths(set.domain));
-      }
-      file.write(fmt::format("<Attribute Name=\"{}\" Center=\"Node\">{}</Attribute>\n", field.name,
-                             items[i]));
+    for (std::size_t i = 0; i < numbers.size(); ++i) {
+      const Spool& spool = set.spools[i];
+      const std::size_t place = spool.timed ? frame : 0;
+      if (place < spool.first_frame || place >= spool.first_frame + spool.frames) continue;
+      const std::size_t offset = (place - spool.first_frame) * set.frame_bytes();
+      file.write(fmt::format("<Attribute Name=\"{}\" Center=\"Node\">{}</Attribute>\n", spool.name,
+                             arrays.reference<float>(numbers[i], offset, lengths)));
     }
     file.write("</Grid>\n");
   }
   file.write("</Grid></Domain></Xdmf>\n");
   file.close();
-  for (const SpooledField& field : set.fields) remove(field.spool);
 }
 
 }  // namespace auricle::io

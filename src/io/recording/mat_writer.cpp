@@ -38,30 +38,46 @@ void append_mat_text(OutputFile& file, const std::string& name, std::string_view
   file.write(mat_padding(text.size()));
 }
 
-void append_mat_array(OutputFile& file, const OutputArray& array) {
+std::string mat_array_head(const OutputArray& array) {
   const bool single = array.type().size == 4;
-  file.write(mat_head(array.name, single ? kMatSingleClass : kMatDoubleClass, array.lengths(),
-                      single ? kMatSingle : kMatDouble, array.bytes()));
-  file.write(array.pieces());
-  file.write(mat_padding(array.bytes()));
+  return mat_head(array.name, single ? kMatSingleClass : kMatDoubleClass, array.lengths(),
+                  single ? kMatSingle : kMatDouble, array.bytes());
+}
+
+std::string mat_file_header() {
+  return fmt::format("{:{}}", "MATLAB 5.0 MAT-file, by Auricle", kMatHeaderBytes - 4)
+      .append("\0\1IM", 4);
+}
+
+/// Appends `start` and then the arrays.
+void extend_mat(const Path& path, std::string_view start, std::span<const OutputArray> arrays) {
+  OutputFile file(path, std::ios::app);
+  file.write(start);
+  for (const OutputArray& array : arrays) {
+    if (array.is_text()) {
+      append_mat_text(file, array.name, std::get<std::string_view>(array.values));
+    } else {
+      file.write(mat_array_head(array));
+      file.write(array.pieces());
+      file.write(mat_padding(array.bytes()));
+    }
+  }
+  file.close();
 }
 
 }  // namespace
 
 void write_mat(const Path& path, std::span<const OutputArray> arrays) {
-  replace_file(path, [&](const Path& temporary) {
-    OutputFile file(temporary);
-    file.write(fmt::format("{:{}}", "MATLAB 5.0 MAT-file, by Auricle", kMatHeaderBytes - 4));
-    file.write(std::string_view("\0\1IM", 4));
-    for (const OutputArray& array : arrays) {
-      if (array.is_text()) {
-        append_mat_text(file, array.name, std::get<std::string_view>(array.values));
-      } else {
-        append_mat_array(file, array);
-      }
-    }
-    file.close();
-  });
+  replace_file(path,
+               [&](const Path& temporary) { extend_mat(temporary, mat_file_header(), arrays); });
+}
+
+std::string mat_opening(const OutputArray& first) {
+  return mat_file_header() + mat_array_head(first);
+}
+
+void append_mat(const Path& path, std::span<const OutputArray> arrays) {
+  extend_mat(path, mat_padding(file_size(path)), arrays);
 }
 
 }  // namespace auricle::io

@@ -33,4 +33,9 @@ inline constexpr std::size_t kMostMatBytes = (1U << 31) - 1024;
 void write_mat(const Path& path, std::span<const OutputArray> arrays);
 void write_npz(const Path& path, std::span<const OutputArray> arrays);
 
+/// What comes before the values of `first` in a version 5 file that begins with it.
+[[nodiscard]] std::string mat_opening(const OutputArray& first);
+/// Adds to a version 5 file, whose last array may still lack its padding.
+void append_mat(const Path& path, std::span<const OutputArray> arrays);
+
 }  // namespace auricle::io
