@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/blocks.hpp"
 #include "core/error.hpp"
 
 namespace auricle::geometry {
@@ -94,6 +95,23 @@ void require_nodes_exist(std::span<const int> cell, std::size_t index, std::size
   }
 }
 
+/// `sources` gives the cell that each element was cut from.
+void require_not_degenerate(const Mesh& mesh, const std::vector<int>& sources,
+                            const std::string& where) {
+  std::vector<char> flat(sources.size());
+  parallel_blocks(flat.size(), 1 << 14, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t i = begin; i < end; ++i) flat[i] = is_degenerate(mesh, i) ? 1 : 0;
+  });
+  const std::size_t element = std::ranges::find(flat, 1) - flat.begin();
+  if (element == flat.size()) return;
+  throw InputError(where,
+                   fmt::format("element {} (counting from 0) is degenerate: it is flat at "
+                               "nodes {}, near ({:.4g}) mm",
+                               sources[element], fmt::join(mesh.element(element), ", "),
+                               fmt::join(centroid(mesh, element), ", ")),
+                   "repair or remove it");
+}
+
 }  // namespace
 
 Mesh split_into_simplices(CellMesh cells, const std::string& where) {
@@ -102,6 +120,9 @@ Mesh split_into_simplices(CellMesh cells, const std::string& where) {
   const auto is_solid = [](CellKind kind) { return kind >= CellKind::kTetrahedron; };
   const bool solid = std::ranges::any_of(cells.kinds, is_solid);
   Mesh mesh{.nodes = std::move(cells.nodes), .corners = solid ? 4 : 3};
+  mesh.elements.reserve(cells.corners.size());
+  std::vector<int> sources;
+  sources.reserve(cells.kinds.size());
   std::span<int> rest = cells.corners;
   for (std::size_t index = 0; index < cells.kinds.size(); ++index) {
     const CellKind kind = cells.kinds[index];
@@ -109,22 +130,17 @@ Mesh split_into_simplices(CellMesh cells, const std::string& where) {
     rest = rest.subspan(cell.size());
     if (kind == CellKind::kIgnored || is_solid(kind) != solid) continue;
     require_nodes_exist(cell, index, mesh.nodes.size(), where);
-    std::size_t element = mesh.element_count();
     add_simplices(kind, cell, mesh);
-    for (; element < mesh.element_count(); ++element) {
-      if (is_degenerate(mesh, element)) {
-        throw InputError(where,
-                         fmt::format("element {} (counting from 0) is degenerate: it is flat at "
-                                     "nodes {}, near ({:.4g}) mm",
-                                     index, fmt::join(mesh.element(element), ", "),
-                                     fmt::join(centroid(mesh, element), ", ")),
-                         "repair or remove it");
-      }
-      if (!cells.fibres.empty()) mesh.fibres.push_back(cells.fibres[index]);
-      if (!cells.regions.empty()) mesh.regions.push_back(cells.regions[index]);
+    while (sources.size() * mesh.corners < mesh.elements.size()) {
+      sources.push_back(static_cast<int>(index));
     }
   }
   if (mesh.elements.empty()) throw InputError(where, "there are no surface or volume elements");
+  require_not_degenerate(mesh, sources, where);
+  for (const int source : sources) {
+    if (!cells.fibres.empty()) mesh.fibres.push_back(cells.fibres[source]);
+    if (!cells.regions.empty()) mesh.regions.push_back(cells.regions[source]);
+  }
   return mesh;
 }
 

@@ -35,6 +35,13 @@ double mean_square_edge(const Mesh& mesh, std::size_t element) {
   return 2 * sum / mesh.dimension();
 }
 
+double typical_edge(const Mesh& mesh) {
+  const std::size_t count = mesh.element_count();
+  double sum = 0;
+  for (std::size_t i = 0; i < count; ++i) sum += mean_square_edge(mesh, i);
+  return count == 0 ? 0 : std::sqrt(sum / static_cast<double>(count));
+}
+
 Point tangent_part(const Mesh& mesh, std::size_t element, const Point& direction) {
   if (mesh.corners == 4) return direction;
   const std::span corners = mesh.element(element);

@@ -31,6 +31,8 @@ struct ElementShape {
 [[nodiscard]] ElementShape element_shape(const Mesh& mesh, std::size_t element);
 [[nodiscard]] Point centroid(const Mesh& mesh, std::size_t element);
 [[nodiscard]] double mean_square_edge(const Mesh& mesh, std::size_t element);
+/// The root mean square over all elements.
+[[nodiscard]] double typical_edge(const Mesh& mesh);
 
 /// The part of `direction` that lies in the element: all of it, in a tetrahedron.
 [[nodiscard]] Point tangent_part(const Mesh& mesh, std::size_t element, const Point& direction);

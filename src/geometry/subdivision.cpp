@@ -148,4 +148,23 @@ Subdivision subdivide(const Mesh& mesh, int parts) {
   return result;
 }
 
+Mesh with_elements_in_rows(const Mesh& mesh) {
+  const double width = typical_edge(mesh);
+  std::vector<std::pair<std::array<float, 3>, int>> places(mesh.element_count());
+  for (int element = 0; element < std::ssize(places); ++element) {
+    const Point centre = 1 / width * centroid(mesh, element);
+    places[element] = {{std::floor(static_cast<float>(centre[2])),
+                        std::floor(static_cast<float>(centre[1])), static_cast<float>(centre[0])},
+                       element};
+  }
+  std::ranges::sort(places);
+  Mesh sorted{.nodes = mesh.nodes, .corners = mesh.corners};
+  for (const auto& [place, element] : places) {
+    std::ranges::copy(mesh.element(element), std::back_inserter(sorted.elements));
+    if (!mesh.fibres.empty()) sorted.fibres.push_back(mesh.fibres[element]);
+    if (!mesh.regions.empty()) sorted.regions.push_back(mesh.regions[element]);
+  }
+  return sorted;
+}
+
 }  // namespace auricle::geometry

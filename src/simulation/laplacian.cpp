@@ -22,11 +22,12 @@ struct Coupling {
 struct GroupLayout {
   GroupLayout(const geometry::SparseMatrix& stiffness, std::span<const double> mass,
               std::size_t group) {
+    couplings.reserve(kGroup * kGroup);
     for (std::size_t row = group * kGroup; row < std::min((group + 1) * kGroup, mass.size());
          ++row) {
       add_row(stiffness, static_cast<int>(row), mass[row]);
     }
-    consecutive = 2 * std::ssize(offsets) <= 5 * terms;
+    consecutive = find_offsets(5 * terms / 2);
     if (consecutive) terms = static_cast<int>(offsets.size());
   }
 
@@ -42,9 +43,19 @@ struct GroupLayout {
       if (stiffness.columns[k] == row || std::abs(values[k]) <= 1e-9 * largest) continue;
       const int offset = stiffness.columns[k] - lane;
       couplings.push_back({lane, term++, offset, static_cast<float>(-values[k] / mass)});
-      if (std::ranges::find(offsets, offset) == offsets.end()) offsets.push_back(offset);
     }
     terms = std::max(terms, term);
+  }
+
+  /// Gives up if there are more than `most`.
+  bool find_offsets(int most) {
+    offsets.reserve(most);
+    for (const Coupling& coupling : couplings) {
+      if (std::ranges::find(offsets, coupling.offset) != offsets.end()) continue;
+      if (std::ssize(offsets) == most) return false;
+      offsets.push_back(coupling.offset);
+    }
+    return true;
   }
 
   void store(int* neighbours, float* weights) const {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/error.hpp"
+#include "geometry/subdivision.hpp"
 #include "simulation/coarseness.hpp"
 #include "simulation/scheme.hpp"
 
@@ -47,7 +48,10 @@ Ladder ladder_of(const geometry::Mesh& mesh, const Case& setup) {
                 const double outer = std::max(static_cast<double>(mesh.nodes.size()) - inner, 0.0);
                 return (inner * parts + outer) * std::pow(parts, mesh.dimension() - 1);
               },
-          .build = [&](int parts) { return mesh_tissue(mesh, setup.diffusion, parts); }};
+          .build =
+              [&](int parts) {
+                return mesh_tissue(with_elements_in_rows(mesh), setup.diffusion, parts);
+              }};
 }
 
 Ladder ladder_of(const geometry::Shell& shell, const Case& setup) {

@@ -3,17 +3,8 @@
 #include <algorithm>
 
 namespace auricle::simulation {
-namespace {
 
 using geometry::Point;
-
-double typical_edge(const geometry::Mesh& surface) {
-  double sum = 0;
-  for (std::size_t i = 0; i < surface.element_count(); ++i) sum += mean_square_edge(surface, i);
-  return std::sqrt(sum / static_cast<double>(std::max<std::size_t>(surface.element_count(), 1)));
-}
-
-}  // namespace
 
 std::optional<geometry::Mesh> surface_of(const Domain& domain, const Diffusion& diffusion) {
   if (const auto* grid = std::get_if<geometry::Grid>(&domain); grid && grid->dimension == 2) {

@@ -8,7 +8,7 @@
 namespace auricle::simulation {
 
 /// A domain as the solver sees it: nodes, the diffusion between them, and their relation to the
-/// domain's sites. It refers to the domain, which must outlive it.
+/// domain's sites. That of a grid refers to the grid, which must outlive it.
 struct Tissue {
   using Transfer = std::function<std::vector<float>(std::span<const float>)>;
 

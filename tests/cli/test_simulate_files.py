@@ -125,6 +125,34 @@ def test_gmsh_keeps_the_volume_and_its_groups(simulate, write):
     assert last == pytest.approx([1, 1, 1, 1, 0, np.nan], abs=0.01, nan_ok=True)
 
 
+def test_a_gmsh_element_in_two_groups_counts_once(simulate):
+    twice = GMSH.replace("\n4\n1 15", "\n5\n1 15").replace("\n4 4", "\n9 4 2 8 1 10 20 30 40\n4 4")
+    runs = []
+    for text in (GMSH, twice):
+        (simulate.folder / "m.msh").write_text(text)
+        simulate(BISTABLE, mesh_table("m.msh"), "[time]\nend = 4", excite("nodes = [0]"))
+        runs.append(simulate.recording["V"])
+    assert np.array_equal(*runs, equal_nan=True)
+    assert simulate.auricle("inspect", simulate.folder / "m.msh", "--mesh-unit=mm")["regions"] == [
+        5,
+        6,
+    ]
+
+
+def test_the_order_of_a_meshs_elements_does_not_matter(simulate):
+    mesh = strip().extract_surface(algorithm=None).triangulate()
+    runs = []
+    for order in (np.arange(mesh.n_cells), np.random.default_rng(0).permutation(mesh.n_cells)):
+        shuffled = pv.PolyData.from_regular_faces(mesh.points, mesh.regular_faces[order])
+        far = shuffled.cell_centers().points[:, :1] > 4
+        shuffled.cell_data["fibres"] = np.where(far, [0.0, 1, 0], [1.0, 0, 0])
+        shuffled.save(simulate.folder / "m.vtp")
+        simulate(BISTABLE, mesh_table("m.vtp"), ONE_FRONT)
+        runs.append(simulate.recording["V"])
+    assert np.array_equal(*runs)
+    assert strip_speed(simulate.maps) == pytest.approx(exact_speed(0.4), rel=0.01)
+
+
 @pytest.mark.parametrize(
     "domain",
     [
@@ -166,6 +194,24 @@ def test_every_output_format_holds_the_same_recording(simulate, domain):
     assert np.allclose(frame.points.T, [axis.ravel(order="F") for axis in sites])
     found = pv.read(simulate.run / "maps.xdmf")["activation_time"]
     assert np.array_equal(found, maps["activation_time"].ravel(order="F"), equal_nan=True)
+
+
+def test_a_long_recording_spans_blocks_and_xdmf_files(simulate):
+    grid = "[grid]\ncells = [181, 91]\nspacing = 0.5\nhole = { box = { y = [40, 50] } }"
+    output = "[output]\ninterval = 0.01\nmaps = false\ngates = true\n[solver]\nrefine = 1"
+    case = ALIEV_PANFILOV, grid, "[time]\nend = 10.3", LEFT, output
+    simulate(*case)
+    expected = simulate.recording
+    assert expected["V"].nbytes > 2**26
+    simulate(*case, options=["--format", "xdmf"])
+    assert len(list((simulate.run / "recording-data").iterdir())) < 10
+    reader = pv.get_reader(simulate.run / "recording.xdmf")
+    for frame in (0, 9, 1018, 1019, 1030):  # The second files begin at 1019.
+        reader.set_active_time_point(frame)
+        found = reader.read()
+        for name in ("V", "w", "w0", "mask"):
+            values = expected[name] if expected[name].ndim == 2 else expected[name][..., frame]
+            assert np.array_equal(found[name], values.ravel(order="F"), equal_nan=True)
 
 
 def test_the_mesh_beside_an_igb_file_reads_back(simulate):

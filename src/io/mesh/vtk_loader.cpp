@@ -38,6 +38,7 @@ class VtkProcess {
   explicit VtkProcess(std::array<const char*, 4> words) {
     std::array<int, 2> ends{};
     if (pipe2(ends.data(), O_CLOEXEC) != 0) throw std::system_error(errno, std::generic_category());
+    fcntl(ends[0], F_SETPIPE_SZ, 1 << 20);  // The two programs then take fewer turns.
     output_.reset(fdopen(ends[0], "rb"));
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);

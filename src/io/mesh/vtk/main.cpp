@@ -88,6 +88,9 @@ CellKind kind_of(int type) {
 /// Returns the cell of `data` that each new one came from, since a polygon becomes several.
 std::vector<vtkIdType> copy_cells(vtkDataSet& data, geometry::CellMesh& mesh) {
   std::vector<vtkIdType> sources;
+  sources.reserve(data.GetNumberOfCells());
+  mesh.kinds.reserve(data.GetNumberOfCells());
+  mesh.corners.reserve(4 * data.GetNumberOfCells());
   vtkNew<vtkIdList> ids;
   vtkNew<vtkPoints> unused;
   for (vtkIdType cell = 0; cell < data.GetNumberOfCells(); ++cell) {
