@@ -7,7 +7,16 @@ from pathlib import Path
 
 from suites.rig import Rig
 
-SUITES = ["machine", "mechanics", "simulator", "kernel", "pinn", "calibration", "readers"]
+SUITES = [
+    "machine",
+    "mechanics",
+    "simulator",
+    "kernel",
+    "pinn",
+    "calibration",
+    "readers",
+    "report",
+]
 WITH_PEERS = ["finitewave_race", "script_race"]
 
 

@@ -8,29 +8,14 @@ namespace {
 
 constexpr std::uint8_t kMissingCode = 255;
 
-std::string base64(std::span<const std::byte> bytes) {
-  constexpr std::string_view kDigits =
-      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  std::string text((bytes.size() + 2) / 3 * 4, '=');
-  for (std::size_t group = 0; 3 * group < bytes.size(); ++group) {
-    const std::size_t count = std::min<std::size_t>(3, bytes.size() - 3 * group);
-    unsigned bits = 0;
-    for (std::size_t k = 0; k < count; ++k) {
-      bits |= std::to_integer<unsigned>(bytes[3 * group + k]) << (16 - 8 * k);
-    }
-    for (std::size_t k = 0; k <= count; ++k)
-      text[4 * group + k] = kDigits[bits >> (18 - 6 * k) & 63];
-  }
-  return text;
-}
-
 template <class Number>
 Json typed_array(std::string_view type, std::span<const Number> values, std::size_t columns) {
   Json array;
   array["dtype"] = type;
   array["shape"] =
       columns == 0 ? std::vector{values.size()} : std::vector{values.size() / columns, columns};
-  array["base64"] = base64(std::as_bytes(values));
+  const auto* const bytes = reinterpret_cast<const std::uint8_t*>(values.data());
+  array["base64"] = Json::binary(std::vector(bytes, bytes + values.size_bytes()));
   return array;
 }
 

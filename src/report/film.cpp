@@ -57,10 +57,12 @@ void Rotors::add_to(Json& data, double milliseconds) const {
 }
 
 Json film_data(const Canvas& canvas, const Film& film, const cells::CellModel& model) {
-  Json data = film.json(model);
-  Json potential = std::move(data["potential"]);
-  data.erase("potential");
-  data["movies"]["potential"] = std::move(potential);
+  Json data = Json::object();
+  data.get_ref<Json::object_t&>().reserve(16);  // An object that grows copies its members.
+  Json drawn = film.json(model);
+  data["times"] = std::move(drawn["times"]);
+  data["gates"] = std::move(drawn["gates"]);
+  data["movies"]["potential"] = std::move(drawn["potential"]);
   data["tissue"] = tissue_json(canvas);
   return data;
 }

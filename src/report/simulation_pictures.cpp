@@ -33,6 +33,11 @@ class SimulationPictures::Recorder {
     }
     const std::size_t times = frame_count(setup) / trace_stride_ + 1;
     probes_ = spread_among(canvas_.points, std::move(tissue), most_traces(times * variables_));
+    to_probes_ = geometry::build_rows(probes_.size(), [&](std::size_t i, geometry::SparseRow& row) {
+      const auto& [starts, columns, weights] = canvas_.from_sites;
+      for (int k = starts[probes_[i]]; k < starts[probes_[i] + 1]; ++k)
+        row.add(columns[k], weights[k]);
+    });
     // Frames that lie far apart say nothing of the phase.
     simulation::TipFinder* const finder = rotors_.finder();
     if (setup.output.maps && finder != nullptr && setup.output.interval <= 1.5 * finder->delay()) {
@@ -43,22 +48,17 @@ class SimulationPictures::Recorder {
   void add(const simulation::Frame& frame) {
     const std::size_t index = frames_++;
     const std::size_t to_next = (movie_stride_ - index % movie_stride_) % movie_stride_;
-    const bool for_traces = index % trace_stride_ == 0;
     const bool for_phase =
         finder_ != nullptr &&
         (static_cast<double>(to_next) - 1) * setup_.output.interval <= 1.25 * finder_->delay();
-    if (to_next > 0 && !for_traces && !for_phase) return;
-
-    std::vector<std::vector<float>> values(variables_);
-    for (std::size_t v = 0; v < variables_; ++v) values[v] = on_canvas(frame.variables[v]);
-    if (for_phase) finder_->observe(frame.time, values[0]);
+    if (index % trace_stride_ == 0) traces_.add(frame.time, sampled(to_probes_, frame));
     if (to_next == 0) {
+      const std::vector<std::vector<float>> values = sampled(canvas_.from_sites, frame);
+      if (for_phase) finder_->observe(frame.time, values[0]);
       film_.add(frame.time, values);
       add_rotors(frame, index / movie_stride_, values[0]);
-    }
-    if (for_traces) {
-      for (std::vector<float>& variable : values) variable = picked(variable, probes_);
-      traces_.add(frame.time, values);
+    } else if (for_phase) {
+      finder_->observe(frame.time, on_canvas(frame.variables[0]));
     }
   }
 
@@ -85,6 +85,14 @@ class SimulationPictures::Recorder {
     return geometry::interpolate(canvas_.from_sites, at_sites);
   }
 
+  [[nodiscard]] std::vector<std::vector<float>> sampled(const geometry::SparseMatrix& weights,
+                                                        const simulation::Frame& frame) const {
+    std::vector<std::vector<float>> values(variables_);
+    for (std::size_t v = 0; v < variables_; ++v)
+      values[v] = interpolate(weights, frame.variables[v]);
+    return values;
+  }
+
   /// The solver's own tips are the better, but it finds none on the outside of a volume.
   void add_rotors(const simulation::Frame& frame, std::size_t shown,
                   const std::vector<float>& potential) {
@@ -104,6 +112,7 @@ class SimulationPictures::Recorder {
   std::size_t movie_stride_;
   std::size_t trace_stride_;
   std::vector<int> probes_;
+  geometry::SparseMatrix to_probes_;
   simulation::TipFinder* finder_ = nullptr;
   Film film_;
   Film traces_;

@@ -19,7 +19,7 @@ calibration::Course left_alone(const calibration::Course& course) {
 
 }  // namespace
 
-std::string stage_fit_report(const RunFolder& folder, const io::Json& details,
+std::string stage_fit_report(const RunFolder& folder, io::Json& details,
                              const pinn::Problem& problem, const pinn::Field& field,
                              const pinn::HeldOut& held_out) {
   const auto predict = [&](std::span<const geometry::Point> points, std::span<const double> times,
@@ -36,7 +36,7 @@ std::string stage_fit_report(const RunFolder& folder, const io::Json& details,
   });
 }
 
-std::string stage_calibration_report(const RunFolder& folder, const io::Json& details,
+std::string stage_calibration_report(const RunFolder& folder, io::Json& details,
                                      const pinn::Problem& problem,
                                      const calibration::Calibration& found,
                                      const pinn::Recording& whole) {

@@ -181,9 +181,12 @@ Outcome simulate(const SimulateOptions& options, const Progress& progress) {
 
   SimulationFiles files(setup, folder, options.format);
   report::SimulationPictures pictures(setup);
+  double picture_seconds = 0;
   const auto record = [&](const simulation::Frame& frame) {
     files.add(frame);
+    const Stopwatch stopwatch;
     pictures.add(frame);
+    picture_seconds += stopwatch.seconds();
   };
   const Simulation simulated = simulation::simulate(setup, record, progress);
   files.finish(simulated);
@@ -193,7 +196,7 @@ Outcome simulate(const SimulateOptions& options, const Progress& progress) {
                          {"gates", setup.output.gates},
                          {"case", text}};
   const std::string report =
-      stage_report(folder, details, [&] { return pictures.data(simulated); });
+      stage_report(folder, details, [&] { return pictures.data(simulated); }, picture_seconds);
   const io::Json result = folder.commit(details);
   if (const auto& divergence = simulated.divergence) {
     throw std::runtime_error(fmt::format(

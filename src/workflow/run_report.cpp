@@ -40,10 +40,8 @@ io::Json drawn_curves(const io::Json& curves) {
   return drawn;
 }
 
-}  // namespace
-
-std::string stage_report(const RunFolder& folder, const io::Json& details,
-                         const std::function<io::Json()>& pictures) {
+std::string stage_page(const RunFolder& folder, const io::Json& details,
+                       const std::function<io::Json()>& pictures) {
   const io::Path staged = folder.stage(kReportFile);
   try {
     io::Json data = pictures_or_cause(pictures);
@@ -58,7 +56,7 @@ std::string stage_report(const RunFolder& folder, const io::Json& details,
   }
 }
 
-std::string stage_mechanics_report(const RunFolder& folder, const io::Json& details) {
+io::Json shown_of_discovery(const io::Json& details) {
   io::Json shown;
   for (const auto& [key, value] : details.items()) {
     shown[key] = key == "curves" ? drawn_curves(value) : value;
@@ -70,8 +68,26 @@ std::string stage_mechanics_report(const RunFolder& folder, const io::Json& deta
       if (law["parameters"].size() > 1) law.erase("parameters");
     }
   }
-  return stage_report(folder, shown,
-                      [&] { return io::Json{{"curve_count", details["curves"].size()}}; });
+  return shown;
+}
+
+}  // namespace
+
+std::string stage_report(const RunFolder& folder, io::Json& details,
+                         const std::function<io::Json()>& pictures, double spent) {
+  const Stopwatch stopwatch;
+  std::string line = stage_page(folder, details, pictures);
+  details["report_seconds"] = spent + stopwatch.seconds();
+  return line;
+}
+
+std::string stage_mechanics_report(const RunFolder& folder, io::Json& details) {
+  const Stopwatch stopwatch;
+  std::string line = stage_page(folder, shown_of_discovery(details), [&] {
+    return io::Json{{"curve_count", details["curves"].size()}};
+  });
+  details["report_seconds"] = stopwatch.seconds();
+  return line;
 }
 
 }  // namespace auricle::workflow
