@@ -92,6 +92,28 @@ def test_an_upright_upstroke_recovery_or_coarse_recording_passes(fit, tmp_path, 
     assert "inverted" not in fit(save(tmp_path / "a.npz", **arrays))
 
 
+@pytest.mark.parametrize(("interval", "noise"), [(5, 0.2), (20, 0.2), (40, 0), (40, 0.1)])
+def test_inversion_is_seen_in_sparse_and_noisy_frames(auricle, tmp_path, interval, noise):
+    x, t = np.arange(0.25, 30, 0.5), T[::interval]
+    values = beats(x, t) + np.random.default_rng(0).normal(0, noise, (len(x), len(t)))
+
+    def needed(values):
+        return auricle("inspect", save(tmp_path / "a.npz", x=x, t=t, t_unit="ms", V=values))[
+            "needed"
+        ]
+
+    assert needed(values) == []
+    assert "looks inverted" in needed(1 - values)[0]
+
+
+def test_a_fast_rhythm_in_slow_frames_is_not_taken_for_inverted(auricle, tmp_path):
+    x, t = np.arange(0.25, 30, 0.5), T[::61]
+    age = (t - 2 * x[:, None]) % 100
+    values = np.clip(age / 2, 0, 1) * np.clip(1 - (age / 60) ** 2, 0, 1)
+    source = save(tmp_path / "a.npz", x=x, t=t, t_unit="ms", V=values)
+    assert auricle("inspect", source)["needed"] == []
+
+
 def test_opencarps_label_does_not_make_millivolts_of_0_to_1(fit, scale, tmp_path):
     (tmp_path / "m.pts").write_text("3\n0 0 0\n4000 0 0\n0 4000 0\n")
     (tmp_path / "m.elem").write_text("1\nTr 0 1 2\n")

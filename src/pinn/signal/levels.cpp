@@ -1,9 +1,9 @@
 #include "pinn/signal/levels.hpp"
 
+#include <Eigen/Cholesky>
 #include <algorithm>
-#include <array>
 
-#include "core/threads.hpp"
+#include "pinn/signal/sweeps.hpp"
 
 namespace auricle::pinn {
 namespace {
@@ -11,68 +11,38 @@ namespace {
 constexpr double kLeastHeightOverNoise = 4;
 constexpr double kLeastShareOfUsualHeight = 0.1;
 
-using Drift = std::array<double, kHighestDriftDegree + 1>;
+static_assert(Cubic().size() == kHighestDriftDegree + 1);
 
-double drift_at(const Drift& drift, double time) {
-  return drift[0] + time * (drift[1] + time * (drift[2] + time * drift[3]));
+/// The least-squares polynomial, from its normal equations.
+Cubic fit_polynomial(const PowerSums<double>& sums, int degree) {
+  if (degree == 0) return {sums.of_values[0] / sums.of_time[0]};
+  Eigen::Matrix4d normal = Eigen::Matrix4d::Identity();
+  Cubic cubic{};
+  for (int row = 0; row <= degree; ++row) {
+    cubic[row] = sums.of_values[row];
+    for (int column = 0; column <= degree; ++column)
+      normal(row, column) = sums.of_time[row + column];
+  }
+  Eigen::Map<Eigen::Vector4d> terms(cubic.data());
+  normal.ldlt().solveInPlace(terms);
+  return cubic;
 }
-
-/// Fits a polynomial to the points that it is given, by least squares.
-class DriftFit {
- public:
-  explicit DriftFit(int degree) : terms_(degree + 1) {}
-
-  void add(double time, double value) {
-    double power = 1;
-    for (int p = 0; p < 2 * terms_ - 1; ++p, power *= time) {
-      powers_[p] += power;
-      if (p < terms_) moments_[p] += power * value;
-    }
-  }
-
-  [[nodiscard]] double count() const { return powers_[0]; }
-
-  /// The normal equations are positive definite, so elimination needs no pivots.
-  [[nodiscard]] Drift solve() const {
-    std::array<Drift, kHighestDriftDegree + 1> matrix{};
-    Drift drift = moments_;
-    for (int row = 0; row < terms_; ++row) std::copy_n(&powers_[row], terms_, matrix[row].begin());
-    for (int pivot = 0; pivot < terms_; ++pivot) {
-      for (int row = 0; row < terms_; ++row) {
-        const double factor = row == pivot ? 0 : matrix[row][pivot] / matrix[pivot][pivot];
-        for (int column = 0; column < terms_; ++column)
-          matrix[row][column] -= factor * matrix[pivot][column];
-        drift[row] -= factor * drift[pivot];
-      }
-    }
-    for (int row = 0; row < terms_; ++row) drift[row] /= matrix[row][row];
-    return drift;
-  }
-
- private:
-  int terms_;
-  std::array<double, 2 * kHighestDriftDegree + 1> powers_{};
-  Drift moments_{};
-};
 
 /// The polynomial through the trace's lowest part: it is fitted, again and again, to the points
 /// that lie below it or within `margin` above. The first rounds have no margin, so that a level
 /// which the trace seldom reaches is found too.
-Drift lower_envelope(const Trace& trace, int degree, double margin) {
+Cubic lower_envelope(const Trace& trace, int degree, double margin) {
   constexpr int kRoundsWithoutMargin = 4;
   constexpr int kMostRounds = 24;
-  Drift drift{};
+  Cubic drift{};
   double kept = 0;
   for (int round = 0; round < kMostRounds; ++round) {
     const double allowed = round == 0 ? INFINITY : (round <= kRoundsWithoutMargin ? 0 : margin);
-    DriftFit fit(degree);
-    for (std::size_t i = 0; i < trace.values.size(); ++i) {
-      if (trace.values[i] - drift_at(drift, trace.times[i]) <= allowed)
-        fit.add(trace.times[i], trace.values[i]);
-    }
-    if (fit.count() > 2 * degree) drift = fit.solve();
-    if (round > kRoundsWithoutMargin + 1 && std::abs(fit.count() - kept) <= kept / 100) break;
-    kept = fit.count();
+    const PowerSums<double> sums = sweep_below(drift, allowed, trace.times, trace.values);
+    const double count = sums.of_time[0];
+    if (count > 2 * degree) drift = fit_polynomial(sums, degree);
+    if (round > kRoundsWithoutMargin + 1 && std::abs(count - kept) <= kept / 100) break;
+    kept = count;
   }
   return drift;
 }
@@ -80,13 +50,13 @@ Drift lower_envelope(const Trace& trace, int degree, double margin) {
 /// The standard deviation of white noise, from the second differences that the signal moves least.
 double noise_of(const std::vector<double>& values) {
   constexpr double kLowerQuartileForUnitNoise = 0.78;
-  std::vector<double> bends;
-  for (std::size_t i = 2; i < values.size(); ++i)
-    bends.push_back(std::abs(values[i] - 2 * values[i - 1] + values[i - 2]));
+  std::vector<double> bends(std::max<std::size_t>(values.size(), 2) - 2);
+  for (std::size_t i = 0; i < bends.size(); ++i)
+    bends[i] = std::abs(values[i + 2] - 2 * values[i + 1] + values[i]);
   return bends.empty() ? 0 : quantile_of(std::move(bends), 0.25) / kLowerQuartileForUnitNoise;
 }
 
-void set_levels(Trace trace, const LevelOptions& options, std::size_t site, SiteScales& scales) {
+void set_levels(Trace& trace, const LevelOptions& options, std::size_t site, SiteScales& scales) {
   if (std::ssize(trace.values) < 2 * options.drift_degree + 2) return;
   const double sign = options.inverted ? -1 : 1;
   for (double& time : trace.times) time = scales.phase(time);
@@ -94,9 +64,9 @@ void set_levels(Trace trace, const LevelOptions& options, std::size_t site, Site
   const double noise = noise_of(trace.values);
   const auto [low, high] = std::ranges::minmax(trace.values);
   const double margin = std::max(1.5 * noise, (high - low) / 200);
-  const Drift rest = lower_envelope(trace, options.drift_degree, margin);
+  const Cubic rest = lower_envelope(trace, options.drift_degree, margin);
   for (std::size_t i = 0; i < trace.values.size(); ++i)
-    trace.values[i] = drift_at(rest, trace.times[i]) - trace.values[i];
+    trace.values[i] = cubic_at(rest, trace.times[i]) - trace.values[i];
   const double height = -lower_envelope(trace, 0, margin)[0];
   const bool has_signal = high > low && height > kLeastHeightOverNoise * noise;
   if (!has_signal) return;
@@ -124,15 +94,8 @@ SiteScales find_levels(const Recording& recording, std::span<const std::size_t> 
                     .heights = std::vector(sites.size(), kMissing),
                     .rests = std::vector<float>((options.drift_degree + 1) * sites.size())};
   for (const std::size_t site : sites) scales.sites.push_back(recording.sites[site]);
-  constexpr std::size_t kSitesInTask = 64;
-  parallel_for((sites.size() + kSitesInTask - 1) / kSitesInTask, [&](std::size_t task) {
-    const std::size_t first = task * kSitesInTask;
-    std::vector<Trace> traces = smoothed_traces(
-        recording, sites.subspan(first, std::min(kSitesInTask, sites.size() - first)),
-        options.milliseconds);
-    for (std::size_t i = 0; i < traces.size(); ++i)
-      set_levels(std::move(traces[i]), options, first + i, scales);
-  });
+  for_each_trace(recording, sites, options.milliseconds,
+                 [&](std::size_t i, Trace& trace) { set_levels(trace, options, i, scales); });
   drop_faint_sites(scales, kLeastShareOfUsualHeight);
   return scales;
 }
