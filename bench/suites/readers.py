@@ -55,6 +55,27 @@ def write_gmsh(path: Path, mesh: Any) -> None:
     meshio.Mesh(mesh.points, mesh.cells, cell_data=tags).write(path, "gmsh22", binary=False)
 
 
+def write_igb(path: Path, film: Any) -> None:
+    """Floats, as openCARP writes them, for the nodes of a square mesh."""
+    header = f"x:{film[0].size} type:float systeme:little_endian inc_t:0.2 unites_t:ms"
+    path.write_bytes(header.encode().ljust(1023) + b"\f" + film.astype("<f4").tobytes())
+    write_opencarp(path.with_suffix(".pts"), inputs.mesh(2, film[0].size, spacing=0.25))
+
+
+def write_opencarp(path: Path, mesh: Any) -> None:
+    triangles = mesh.cells[0].data
+    for ending, rows, form in (
+        (".pts", 1000 * mesh.points, "%.3f"),
+        (".elem", triangles, "Tr %d %d %d 1"),
+    ):
+        np.savetxt(path.with_suffix(ending), rows, form, header=str(len(rows)), comments="")
+
+
+def read_opencarp(path: Path) -> tuple[Any, Any]:
+    triangles = np.loadtxt(path.with_suffix(".elem"), int, skiprows=1, usecols=(1, 2, 3, 4))
+    return np.loadtxt(path, skiprows=1), triangles
+
+
 def camera_film(frames: int) -> Any:
     """Counts, as [t, y, x]."""
     light = 1000 + 2000 * inputs.film(100, frames)["V"].T
@@ -104,6 +125,13 @@ RECORDINGS = {
     "HDF5, gzip": film_format("h5", "tyx", partial(write_hdf5, compression=1), read_hdf5),
     "TIFF": tiff(),
     "TIFF, with `--normalise site`": tiff("--normalise=site"),
+    ".igb of floats": Format(
+        "igb",
+        500,
+        write_igb,
+        partial(np.fromfile, dtype="<f4", offset=1024),
+        "--voltage-range=1000,3000 --mesh={folder}/input.pts",
+    ),
     ".csv of samples": Format("csv", 20, write_samples, pd.read_csv, "--voltage-range=1000,3000"),
 }
 MESHES = {
@@ -113,6 +141,7 @@ MESHES = {
     ".obj": mesh_format("obj"),
     ".stl": mesh_format("stl", partial(meshio.write, binary=True)),
     ".msh": mesh_format("msh", write_gmsh),
+    ".pts and .elem": Format("pts", 10_000, write_opencarp, read_opencarp),
 }
 
 
@@ -124,7 +153,8 @@ def compare(rig: Rig, unit: str, formats: Mapping[str, Format], make: Callable[[
         for scale in (1, 10):
             path = rig.scratch / f"input.{form.ending}"
             form.write(path, make(scale * form.size))
-            ours = rig.time_command("inspect", path, *form.options.split())
+            options = [word.format(folder=rig.scratch) for word in form.options.split()]
+            ours = rig.time_command("inspect", path, *options)
             if ours.result["needed"]:
                 raise RuntimeError(f"{name} was not read whole: {ours.result['needed']}")
             seconds += [ours.seconds, rig.time_call(partial(form.peer, path))]

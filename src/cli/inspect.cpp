@@ -22,6 +22,8 @@ void add_inspect(CLI::App& app) {
   add_recording_options(command, options->recording);
   command.option_defaults()->group("Meshes");
   io::MeshOptions& mesh = options->mesh;
+  command.add_option("--mesh", options->recording_mesh,
+                     "The mesh whose nodes are a recording's sites");
   command.add_option("--mesh-unit", mesh.unit, "um, mm, cm or m (default: um for openCARP)");
   command.add_option("--fibres", mesh.fibres, "The array of fibres, if its name is unusual");
   command.add_option("--fibre-file", mesh.fibre_file, "A VTK file with the mesh's fibres");

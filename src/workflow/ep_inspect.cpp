@@ -5,7 +5,6 @@
 #include "io/recording/recording.hpp"
 #include "io/recording/roles.hpp"
 #include "io/text.hpp"
-#include "pinn/signal/traces.hpp"
 
 namespace auricle::workflow {
 namespace {
@@ -34,7 +33,7 @@ void list_arrays(const io::ArrayFile& file, const std::string& potential, Outcom
     outcome.summary += fmt::format("  {}: {} {}", io::excerpt(name), fmt::join(array.shape, " x "),
                                    count == 0 ? "(empty)" : array.type.name());
     if (count > 0 && (count <= kMostValuesForRange || name == potential)) {
-      const auto [low, high] = pinn::sample_range(file.read<float>(name, array.own_steps()));
+      const auto [low, high] = file.range(name);
       listed.back()["range"] = {low, high};
       outcome.summary +=
           fmt::format(", from {:.4g} to {:.4g}{}{}", low, high, file.unit(name).empty() ? "" : " ",
@@ -58,8 +57,8 @@ bool is_initial_state(const io::ArrayFile& file) {
 
 /// Goes the way of a fit, and throws at the first thing that it lacks.
 void try_as_recording(const io::ArrayFile& file, const RecordingOptions& options,
-                      const Progress& notes, io::Json& result) {
-  const io::Layout layout = io::find_layout(file, options.reading);
+                      const io::LayoutHints& hints, const Progress& notes, io::Json& result) {
+  const io::Layout layout = io::find_layout(file, options.reading, hints);
   result["layout"] = {{"potential", layout.potential},
                       {"axes", io::axes_text(layout.axes)},
                       {"shape", layout.shape()},
@@ -82,7 +81,7 @@ void try_as_recording(const io::ArrayFile& file, const RecordingOptions& options
 
 }  // namespace
 
-Outcome inspect_recording(const RecordingOptions& options) {
+Outcome inspect_recording(const RecordingOptions& options, const io::LayoutHints& hints) {
   const io::ArrayFile file(options.recording);
   const std::string potential = likely_potential(file, options);
   const bool is_state = is_initial_state(file);
@@ -90,17 +89,19 @@ Outcome inspect_recording(const RecordingOptions& options) {
   Outcome outcome{{{"kind", is_state ? "initial state" : "recording"}, {"format", format}},
                   fmt::format("{}: {} ({})\n", file.path().string(),
                               is_state ? "an initial state" : "a recording", format)};
-  list_arrays(file, potential, outcome);
   std::vector<std::string> notes;
   std::vector<std::string> needs;
+  io::Json tried = io::Json::object();
   try {
     if (!is_state)
-      try_as_recording(file, options,
-                       {.note = [&](std::string_view line) { notes.emplace_back(line); }},
-                       outcome.result);
+      try_as_recording(file, options, hints,
+                       {.note = [&](std::string_view line) { notes.emplace_back(line); }}, tried);
   } catch (const InputError& lack) {
     needs.emplace_back(lack.what());
   }
+  // Only now, when the potential's range is known without reading it again.
+  list_arrays(file, potential, outcome);
+  outcome.result.update(tried);
   outcome.result["notes"] = notes;
   outcome.result["needed"] = needs;
   for (const std::string& note : notes) outcome.summary += note + '\n';

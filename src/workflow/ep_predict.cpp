@@ -23,7 +23,7 @@ io::SavedModel model_of_run(const io::Path& run, const Progress& progress) {
   return io::read_model(run / kCheckpointFile);
 }
 
-/// The recording that stands for the query is not read again, but must not be replaced.
+/// The fit's inputs are not read again, but must not be replaced.
 void spare_fitted_files(const io::Path& run, const io::Path& output) {
   if (!exists(run / "result.json")) return;
   for (const io::Json& input : io::read_json(run / "result.json").value("inputs", io::Json()))
@@ -95,7 +95,7 @@ std::vector<std::vector<float>> simulate_query(const io::Calibrated& calibrated,
 Outcome predict_field(const FieldQueryOptions& options, const Progress& progress) {
   const io::Path& source = options.query.empty() ? options.run : options.query;
   require_distinct(options.output, source);
-  if (options.query.empty()) spare_fitted_files(options.run, options.output);
+  spare_fitted_files(options.run, options.output);
   const io::SavedModel model = model_of_run(options.run, progress);
   const io::Layout layout = query_layout(options, model);
   io::require_writable(options.output, layout);

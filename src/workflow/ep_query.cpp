@@ -14,9 +14,8 @@ io::Layout layout_of_file(const FieldQueryOptions& options, const io::SavedModel
                         .needs_potential = false};
   if (const auto* const chart = std::get_if<pinn::Chart>(&model.field.domain.shape)) {
     hints.nodes = [&, chart] {
-      pinn::Units units{.length = model.units.length};
-      take_stated_units({.length_unit = options.reading.length_unit}, units);
-      return units.from_model(chart->mesh().nodes);
+      return nodes_in_unit(chart->mesh(), options.reading.length_unit,
+                           {.length = model.units.length});
     };
   }
   return io::find_layout(io::ArrayFile(options.query), options.reading, hints);

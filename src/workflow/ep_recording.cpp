@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/ep_units.hpp"
+#include "core/threads.hpp"
 #include "io/recording/recording.hpp"
 #include "io/recording/roles.hpp"
 
@@ -51,11 +52,15 @@ std::vector<float> read_mask(const io::ArrayFile& file, const io::Layout& layout
   return io::read_site_values(own, name, layout);
 }
 
-void drop_samples_outside(const std::vector<float>& mask, std::vector<float>& values) {
-  for (std::size_t first = 0; !mask.empty() && first < values.size(); first += mask.size()) {
-    for (std::size_t s = 0; s < mask.size(); ++s)
-      values[first + s] = mask[s] > 0 ? values[first + s] : pinn::kMissing;
-  }
+void drop_samples_outside(const std::vector<float>& mask, pinn::Recording& recording) {
+  if (mask.empty()) return;
+  parallel_for(recording.times.size(), [&](std::size_t frame) {
+    float* const values = &recording.values[recording.index(frame, 0)];
+    for (std::size_t s = 0; s < mask.size(); ++s) {
+      const float value = values[s];  // Read in any case, so that the loop has no branch.
+      values[s] = mask[s] > 0 ? value : pinn::kMissing;
+    }
+  });
 }
 
 pinn::Units units_of(const io::Layout& layout, const io::ReadingOptions& options,
@@ -76,6 +81,21 @@ void take_stated_units(const io::Layout& layout, pinn::Units& units) {
     units.length = millimetres_per(layout.length_unit, "--length-unit");
   if (!layout.time_unit.empty())
     units.time = milliseconds_per(layout.time_unit, "--time-unit") / units.milliseconds;
+}
+
+geometry::Mesh read_recording_mesh(const io::Path& path, io::MeshOptions options,
+                                   const std::string& length_unit) {
+  options.any_size = !options.unit.empty();
+  options.unit_option = "--mesh-unit";
+  const bool is_opencarp = io::files_of_mesh(path).size() > 1;
+  if (options.unit.empty() && !is_opencarp) options.unit = length_unit.empty() ? "mm" : length_unit;
+  return io::read_mesh(path, options);
+}
+
+std::vector<geometry::Point> nodes_in_unit(const geometry::Mesh& mesh,
+                                           const std::string& length_unit, pinn::Units units) {
+  take_stated_units({.length_unit = length_unit}, units);
+  return units.from_model(mesh.nodes);
 }
 
 void describe_layout(const io::Path& path, const io::Layout& layout, const Progress& progress) {
@@ -99,7 +119,7 @@ LoadedRecording load_recording(const io::ArrayFile& file, const io::Layout& layo
   keep_time_range(options.time_range, recording);
   check_times(recording.times, file.path());
   loaded.mask = read_mask(file, layout, options);
-  drop_samples_outside(loaded.mask, recording.values);
+  drop_samples_outside(loaded.mask, recording);
   loaded.units = units_of(layout, options.reading, model);
   loaded.units.place_in_model(recording);
   convert_voltage(options.voltage, model, file.path().string(), recording, loaded.units, progress);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "io/json.hpp"
+#include "io/mesh/mesh_file.hpp"
 #include "io/recording/layout.hpp"
 #include "workflow/ep_voltage.hpp"
 
@@ -27,6 +28,15 @@ struct LoadedRecording {
                                              const RecordingOptions& options,
                                              const cells::CellModel& model,
                                              const Progress& progress);
+
+/// A recording's mesh. Unless `options` or its format give its unit, that is `length_unit` or mm.
+[[nodiscard]] geometry::Mesh read_recording_mesh(const io::Path& path, io::MeshOptions options,
+                                                 const std::string& length_unit);
+
+/// The nodes as a recording's sites: in `length_unit` if that is stated, or else in `units`.
+[[nodiscard]] std::vector<geometry::Point> nodes_in_unit(const geometry::Mesh& mesh,
+                                                         const std::string& length_unit,
+                                                         pinn::Units units = {});
 
 /// Sets the units of length and time that the layout states, and leaves the others as they are.
 void take_stated_units(const io::Layout& layout, pinn::Units& units);

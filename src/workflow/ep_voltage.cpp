@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "core/ep_units.hpp"
+#include "io/text.hpp"
 #include "pinn/signal/levels.hpp"
 #include "pinn/signal/strokes.hpp"
 
@@ -34,7 +35,7 @@ class VoltageConverter {
       throw InputError("--drift", "drift is removed site by site", "add --normalise site");
     }
     // openCARP writes mV in the header even for a cell model without units.
-    if (source_.ends_with(".igb") && spans(0, 1)) units_.potential_unit.clear();
+    if (io::ending_of(source_) == ".igb" && spans(0, 1)) units_.potential_unit.clear();
     if (!options_.unit.empty()) units_.potential_unit = options_.unit;
     if (options_.normalise == "site") {
       normalise_sites();

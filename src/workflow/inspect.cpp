@@ -15,6 +15,14 @@ bool lists_tables(const io::Path& file) {
   return io::TomlValue::parse(io::read_case_text(file), file).find("table").has_value();
 }
 
+io::LayoutHints mesh_as_sites(const InspectOptions& options) {
+  if (options.recording_mesh.empty()) return {};
+  return {.nodes = [&] {
+    const std::string& unit = options.recording.reading.length_unit;
+    return nodes_in_unit(read_recording_mesh(options.recording_mesh, options.mesh, unit), unit);
+  }};
+}
+
 Outcome inspect_by_kind(const InspectOptions& options) {
   const io::Path& file = options.file;
   if (is_directory(file)) return inspect_run(file);
@@ -29,7 +37,7 @@ Outcome inspect_by_kind(const InspectOptions& options) {
   if (io::is_recording(file)) {
     RecordingOptions recording = options.recording;
     recording.recording = file;
-    return inspect_recording(recording);
+    return inspect_recording(recording, mesh_as_sites(options));
   }
   Outcome outcome = inspect_table({{file}, options.table});
   outcome.result["kind"] = "tissue tests";

@@ -11,6 +11,7 @@ struct InspectOptions {
   io::Path file;
   io::TableLayout table;
   RecordingOptions recording;
+  io::Path recording_mesh;  ///< For a recording without coordinates.
   io::MeshOptions mesh;
 };
 

@@ -261,7 +261,30 @@ def test_a_doubtful_table_is_refused(refusal, tmp_path, text, cause):
     assert cause in refusal(tmp_path / "a.csv")
 
 
-def test_igb_and_npy_take_their_sites_from_a_mesh(scores, refusal, tmp_path):
+@pytest.mark.parametrize(
+    ("changes", "cause"),
+    [
+        ({70_000: "second run"}, "a.csv:70001: this row"),
+        ({70_000: "0,0,0,high", 90_000: "0,0,0,low"}, "'high' in line 70001"),
+        ({9: "0,0,0,0,0", 90_000: "0,0,0,0,0,0"}, "a.csv:10: the row has 5 cells"),
+        (dict.fromkeys(range(9, 90_000), "the recording was paused"), "a.csv:10: this row"),
+    ],
+)
+def test_the_first_fault_of_a_long_table_is_named(refusal, tmp_path, changes, cause):
+    lines = ["t,x,y,V", *(",".join(map(str, row)) for row in long_form(X, Y, T, COUNTS).tolist())]
+    (tmp_path / "a.csv").write_text("\r\n".join(changes.get(i, s) for i, s in enumerate(lines)))
+    assert cause in refusal(tmp_path / "a.csv")
+
+
+def test_a_table_with_a_column_for_each_site_is_told_what_to_do(auricle, refusal, tmp_path):
+    (source := tmp_path / "a.csv").write_text("Time (ms),V1,V2,V3\n0,0,0,0\n1,1,0,0\n2,1,1,0")
+    remedy = "give a row for each sample"
+    assert remedy in refusal(source)
+    assert remedy in refusal(source, "--variables", "V=V1")
+    assert remedy in auricle("inspect", source)["needed"][0]
+
+
+def test_igb_and_npy_take_their_sites_from_a_mesh(auricle, scores, refusal, tmp_path):
     (tmp_path / "m.pts").write_text("4\n0 0 0\n4000 0 0\n4000 4000 0\n0 4000 0\n")
     (tmp_path / "m.elem").write_text("1\nQd 0 1 2 3\n")
     mesh, values = ("--mesh", tmp_path / "m.pts"), COUNTS[:4, 0]
@@ -270,6 +293,7 @@ def test_igb_and_npy_take_their_sites_from_a_mesh(scores, refusal, tmp_path):
     np.save(tmp_path / "a.npy", values)
     same = save(tmp_path / "a.mat", x=[0, 4, 4, 0], y=[0, 0, 4, 4], z=[0] * 4, t=T, V=values)
     assert "--mesh" in refusal(igb)
+    assert auricle("inspect", igb, *mesh, *SCALE)["needed"] == []
     assert scores(igb, *mesh) == scores(same, *mesh, *MS)
     assert scores(tmp_path / "a.npy", *mesh, "--frame-rate", 125) == scores(igb, *mesh)
 

@@ -48,6 +48,26 @@ def test_predictions_have_the_querys_layout(predict, usual, tmp_path, order):
         np.testing.assert_array_equal(found[name], values)
 
 
+@pytest.mark.parametrize("ending", ["npz", "mat"])
+def test_a_square_prediction_is_read_back_in_its_own_order(auricle, predict, tmp_path, ending):
+    query = save(tmp_path / "q.npz", **GRID | {"x": Y})
+    predict(query, "--axes", "t,y,x", ending=ending)
+    assert auricle("inspect", tmp_path / f"out.{ending}")["layout"]["axes"] == "[t, y, x]"
+
+
+def test_a_query_does_not_free_the_fitted_recording_to_be_replaced(auricle, run, tmp_path):
+    words = ("--at", save(tmp_path / "q.npz", **GRID), "-o", run.parent / "a.npz")
+    assert "would be lost" in auricle.refuses("ep", "predict", run, *words)
+
+
+def test_a_table_has_every_sample_exactly(predict, usual, tmp_path):
+    rows = predict(save(tmp_path / "q.npz", **GRID), "--gates", ending="csv")
+    t, y, x = np.meshgrid(T, Y, X, indexing="ij")
+    np.testing.assert_array_equal(rows[:, :3].T, [t.ravel(), x.ravel(), y.ravel()])
+    fields = [usual[name].T.ravel() for name in "Vw"]
+    np.testing.assert_array_equal(rows[:, 3:].T.astype(np.float32), fields)
+
+
 def test_a_query_needs_no_values(auricle, run, predict, usual, tmp_path):
     np.testing.assert_array_equal(predict(save(tmp_path / "q.npz", **GRID))["V"], usual["V"])
     query = save(tmp_path / "q.npz", x=X[:5], y=Y[:5], t=T)

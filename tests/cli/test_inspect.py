@@ -60,6 +60,14 @@ def test_a_case_and_its_stimuli(auricle, tmp_path):
     assert "case.toml:4: grid.cells" in auricle.refuses("inspect", path)
 
 
+@pytest.mark.parametrize("options", [(), ("--axes", "x,y,t", "--pixel-size", 1, "--frame-rate", 1)])
+def test_a_films_range_is_given_whether_or_not_it_can_be_loaded(auricle, tmp_path, options):
+    film = np.random.default_rng(0).random((50, 41, 70), np.float32)
+    film[0, 0, 0], film[20, 3, 9], film[-1, -1, -1] = np.nan, -3, 7
+    np.save(tmp_path / "a.npy", film)
+    assert auricle("inspect", tmp_path / "a.npy", *options)["arrays"][0]["range"] == [-3, 7]
+
+
 def test_each_other_kind_is_known(auricle, examples, tmp_path):
     scipy.io.savemat(tmp_path / "r.mat", {"x": [0, 1, 2], "t": [0, 1], "V": np.eye(3, 2)})
     (tmp_path / "r.csv").write_text("x,t,V\n0,0,0\n0,1,1\n1,0,0\n1,1,1\n")

@@ -1,15 +1,17 @@
 #include "io/recording/array_file.hpp"
 
-#include <sys/mman.h>
-
 #include <algorithm>
 #include <array>
-#include <cctype>
+#include <cmath>
 
+#include "io/large_pages.hpp"
 #include "io/text.hpp"
+#include "pinn/signal/traces.hpp"
 
 namespace auricle::io {
 namespace {
+
+constexpr std::size_t kValuesInBox = 1 << 16;
 
 struct ArrayFormat {
   std::string_view name;
@@ -35,22 +37,6 @@ const ArrayFormat* find_array_format(const Path& path) {
   return found == kArrayFormats.end() ? nullptr : found;
 }
 
-/// Large pages save most of the time that it takes to touch new memory.
-template <class T>
-std::vector<T> vector_on_large_pages(std::size_t count) {
-  std::vector<T> values;
-  values.reserve(count);
-#ifdef MADV_HUGEPAGE
-  constexpr std::size_t kPage = 1 << 21;
-  if (count * sizeof(T) >= 2 * kPage) {
-    const std::size_t unaligned = -reinterpret_cast<std::uintptr_t>(values.data()) % kPage;
-    madvise(reinterpret_cast<char*>(values.data()) + unaligned,
-            (count * sizeof(T) - unaligned) / kPage * kPage, MADV_HUGEPAGE);
-  }
-#endif
-  return values;
-}
-
 /// Whether a box's values lie side by side, in its own order, in an array with these steps.
 bool is_one_run(const Shape& extent, const Shape& steps) {
   const Shape own = steps_of(extent);
@@ -65,6 +51,11 @@ void convert_box(const StoredArray& array, const char* bytes, std::size_t count,
   array.type.convert(bytes, count, values);
   if (array.scale == 1 && array.offset == 0) return;
   for (std::size_t i = 0; i < count; ++i) values[i] = values[i] * array.scale + array.offset;
+}
+
+void widen_range(std::pair<float, float>& range, std::span<const float> values) {
+  const auto [low, high] = pinn::sample_range(values);
+  range = {std::fmin(range.first, low), std::fmax(range.second, high)};
 }
 
 }  // namespace
@@ -99,10 +90,15 @@ InputError ArrayFile::lacks(const std::string& name, std::string_view remedy) co
     if (names.size() <= kMostListed)
       names.push_back(names.size() < kMostListed ? excerpt(other) : "...");
   }
+  const bool may_be_wide = array_format_of(path_) == "table" && (name == "V" || name == "x");
   return {path_.string(),
           fmt::format("there is no numeric array '{}'; the file has [{}]", name,
                       fmt::join(names, ", ")),
-          remedy};
+          may_be_wide
+              ? fmt::format("name it with --variables {}=NAME. A column for each site is not "
+                            "read: give a row for each sample, under a header such as t,x,y,V",
+                            name)
+              : std::string(remedy)};
 }
 
 std::string ArrayFile::text(const std::string& name) const {
@@ -118,41 +114,58 @@ std::string ArrayFile::unit(const std::string& name) const {
 
 std::string ArrayFile::axes(const std::string& name) const { return text(name + "_axes"); }
 
+const StoredArray& ArrayFile::within_limit(const std::string& name) const {
+  if (value_count(shape(name)) <= kMostArrayValues) return contents_.arrays.at(name);
+  throw InputError(where(name), fmt::format("{} values pass the limit of {}",
+                                            fmt::join(shape(name), " x "), kMostArrayValues));
+}
+
+std::pair<float, float> ArrayFile::range(const std::string& name) const {
+  if (ranges_.contains(name)) return ranges_.at(name);
+  const StoredArray& array = within_limit(name);
+  std::pair<float, float> found{NAN, NAN};
+  if (value_count(array.shape) == 0) return found;
+  std::vector<float> piece;
+  array.read(array, kValuesInBox, [&](const ArrayBox& box, const char* bytes) {
+    piece.resize(value_count(box.extent));
+    convert_box(array, bytes, piece.size(), piece.data());
+    widen_range(found, piece);
+  });
+  return found;
+}
+
 template <class T>
 std::vector<T> ArrayFile::read(const std::string& name, Shape steps) const {
-  const std::size_t count = value_count(shape(name));
-  if (count > kMostArrayValues) {
-    throw InputError(where(name), fmt::format("{} values pass the limit of {}",
-                                              fmt::join(shape(name), " x "), kMostArrayValues));
-  }
+  const StoredArray& array = within_limit(name);
+  const std::size_t count = value_count(array.shape);
   if (count == 0) return {};
-  const StoredArray& array = contents_.arrays.at(name);
   if (steps.empty()) steps = steps_of(array.shape);
   if (array.last_axis_fastest) std::ranges::reverse(steps);
 
   // Only unpacking shows whether a small file really holds so much, so do that before allocating.
   constexpr std::size_t kTrustedValues = 1 << 24;
   if (count > std::max<std::size_t>(kTrustedValues, 4 * file_size(path_))) {
-    array.read(array, 1 << 16, [](const ArrayBox&, const char*) {});
+    array.read(array, kValuesInBox, [](const ArrayBox&, const char*) {});
   }
 
-  std::vector<T> values = vector_on_large_pages<T>(count);
+  std::vector<T> values;
+  reserve_on_large_pages(values, count);
   std::vector<T> piece;
+  std::pair<float, float> found{NAN, NAN};
   const auto take = [&](const ArrayBox& box, const char* bytes) {
     const std::size_t first = box.offset(steps);
     const std::size_t size = value_count(box.extent);
-    if (is_one_run(box.extent, steps)) {
-      // Growing step by step clears each part while it is in the cache anyway.
-      values.resize(std::max(values.size(), first + size));
-      convert_box(array, bytes, size, &values[first]);
-    } else {
-      values.resize(count);
-      piece.resize(size);
-      convert_box(array, bytes, size, piece.data());
-      copy_box(box.extent, piece.data(), steps_of(box.extent), &values[first], steps);
-    }
+    const bool in_place = is_one_run(box.extent, steps);
+    // Growing step by step clears each part while it is in the cache anyway.
+    values.resize(in_place ? std::max(values.size(), first + size) : count);
+    if (!in_place) piece.resize(size);
+    T* const converted = in_place ? &values[first] : piece.data();
+    convert_box(array, bytes, size, converted);
+    if constexpr (std::is_same_v<T, float>) widen_range(found, {converted, size});
+    if (!in_place) copy_box(box.extent, converted, steps_of(box.extent), &values[first], steps);
   };
   array.read(array, box_values(array.stored_shape(), steps), take);
+  if constexpr (std::is_same_v<T, float>) ranges_[name] = found;
   return values;
 }
 

@@ -8,7 +8,7 @@ namespace auricle::io {
 [[nodiscard]] std::string_view array_format_of(const Path& path);
 
 /// A file of named arrays of real numbers, in any of the formats. A name with an unknown ending is
-/// taken for a MATLAB file.
+/// taken for a MATLAB file. One thread at a time may use it.
 class ArrayFile {
  public:
   explicit ArrayFile(const Path& path);
@@ -27,6 +27,9 @@ class ArrayFile {
   /// lie; by default the first axis is the fastest.
   template <class T>
   [[nodiscard]] std::vector<T> read(const std::string& name, Shape steps = {}) const;
+  /// The least and greatest value as floats, or NaN if all are missing. Reading floats notes these
+  /// on the way; any other array is passed over without being held.
+  [[nodiscard]] std::pair<float, float> range(const std::string& name) const;
 
   [[nodiscard]] InputError lacks(const std::string& name, std::string_view remedy = {}) const;
   /// "file: name", for errors.
@@ -34,9 +37,11 @@ class ArrayFile {
 
  private:
   [[nodiscard]] std::string text(const std::string& name) const;
+  [[nodiscard]] const StoredArray& within_limit(const std::string& name) const;
 
   Path path_;
   FileContents contents_;
+  mutable std::map<std::string, std::pair<float, float>> ranges_;
 };
 
 }  // namespace auricle::io

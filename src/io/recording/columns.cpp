@@ -1,9 +1,9 @@
-#include <algorithm>
 #include <cmath>
+#include <exception>
 
-#include "core/ep_units.hpp"
+#include "core/threads.hpp"
+#include "io/recording/column_header.hpp"
 #include "io/recording/format.hpp"
-#include "io/table/delimited.hpp"
 #include "io/text.hpp"
 
 // Delimited text under a header. Each column is a vector.
@@ -12,177 +12,151 @@ namespace {
 
 constexpr std::size_t kMostColumnBytes = 2'000'000'000;
 constexpr std::size_t kMostColumnCells = 250'000'000;
-
-using TextRow = DelimitedText::Row;
-
-std::string_view bare_unit(std::string_view text) {
-  if (text.size() < 2 || (text[0] != '(' && text[0] != '[')) return text;
-  return trimmed(text.substr(1, text.size() - 2));
-}
-
-struct ArrayColumn {
-  std::string name;
-  std::string unit;
-  std::vector<double> values;
-  std::string fault;  ///< Why the column is not one of numbers.
-
-  void add_unit(std::string_view stated) {
-    if (stated.empty() || stated == "-" || stated == unit) return;
-    if (!unit.empty()) fault = "a column with two units";
-    unit = stated;
-  }
-};
-
-/// Takes the unit from "t (ms)", "t [ms]", "t/ms", "t_ms" or "t ms".
-ArrayColumn column_titled(std::string_view title) {
-  std::size_t split =
-      title.ends_with(')') || title.ends_with(']') ? title.find_last_of("([") : std::string::npos;
-  if (split != std::string::npos) {
-    return {std::string(trimmed(title.substr(0, split))),
-            std::string(bare_unit(title.substr(split)))};
-  }
-  split = title.find_last_of("/_ ");
-  if (split == std::string::npos || !is_ep_unit(title.substr(split + 1)))
-    return {std::string(title)};
-  const std::string_view name = title.substr(0, title.find_last_not_of("/_ ", split) + 1);
-  return {std::string(name), std::string(title.substr(split + 1))};
-}
+constexpr std::size_t kColumnBytesInTask = 1 << 20;
 
 bool is_missing_cell(std::string_view cell) {
   const std::string plain = cell.empty() ? "" : plain_name(cell);
   return cell.empty() || cell == "-" || plain == "na" || plain == "nan" || plain == "null";
 }
 
-/// A spreadsheet's #N/A or #DIV/0! is a cell.
-bool is_comment_cell(std::string_view cell) {
-  const bool is_error = cell == "#N/A" || ((cell.ends_with('!') || cell.ends_with('?')) &&
-                                           cell.find(' ') == std::string::npos);
-  return cell.starts_with('#') && !is_error;
-}
+/// The samples in one part of the text.
+struct SampleRows {
+  std::vector<std::vector<double>> columns;
+  std::vector<std::string> faults;  ///< For each column: why it is not one of numbers.
+  std::size_t count = 0;
+  std::size_t note_line = 0;  ///< Text may follow the samples, but not interrupt them.
+  std::exception_ptr error;   ///< Kept, so that the file's first is the one to be shown.
+};
 
-class ColumnGatherer {
+class SampleReader {
  public:
-  explicit ColumnGatherer(const Path& path) : path_(path), text_(path, kMostColumnBytes) {}
+  explicit SampleReader(const Path& path)
+      : path_(path),
+        text_(path, kMostColumnBytes),
+        header_(find_column_header(text_, path)),
+        most_rows_(std::min(kMostSampleRows, kMostColumnCells / header_.titles.size())) {}
 
-  std::vector<ArrayColumn> gather() {
-    text_.for_each_row([&](const TextRow& row) {
-      numbers_.clear();
-      for (const std::string_view cell : row.cells) numbers_.push_back(text_.number(cell));
-      const auto found =
-          std::ranges::count_if(numbers_, [](const auto& n) { return n.has_value(); });
-      const bool comment = is_comment_cell(row.cells.front());
-      if (!comment && columns_.size() > 1 && (found > 1 || (rows_ > 0 && numbers_[0]))) {
-        add_numbers(row);
-      } else if (rows_ == 0 && found == 0) {
-        if (!comment || headings_.empty() || is_comment_cell(headings_[0])) add_heading(row);
-      } else if (rows_ > 0 && !comment && note_line_ == 0 &&
-                 std::ranges::find(headings_, row.cells.front()) == headings_.end()) {
-        note_line_ = row.line;
-      }
-      return true;
+  [[nodiscard]] const std::vector<ColumnTitle>& titles() const { return header_.titles; }
+
+  [[nodiscard]] std::vector<SampleRows> read() const {
+    auto parts = DelimitedText::parts(header_.samples, kColumnBytesInTask);
+    // Only as one part does a table stop at the limit, before it has taken more memory.
+    if (parts.back().line > most_rows_) parts = {header_.samples};
+    std::vector<SampleRows> found(parts.size());
+    parallel_for(parts.size(), [&](std::size_t i) {
+      found[i] = read_part(parts[i], i + 1 < parts.size() ? parts[i + 1].line - parts[i].line : 0);
     });
-    if (rows_ == 0) {
-      throw InputError(path_.string(), "there is no header with numbers under it",
-                       "give one row for each sample, under a header such as t,x,y,V");
-    }
+    check_in_order(found);
     if (text_.decimal_mark() == ',' && text_.is_mark_in_doubt()) {
       throw InputError(path_.string(), "the commas may be decimal marks or may separate thousands",
                        "save the numbers with decimal points");
     }
-    return std::move(columns_);
+    return found;
   }
 
  private:
-  /// The last row of text above the numbers is the header, unless it gives units.
-  void add_heading(const TextRow& row) {
-    std::vector<std::string_view> cells(row.cells.begin(), row.cells.end());
-    // NumPy writes its header as a comment.
-    if (cells[0] == "#") cells.erase(cells.begin());
-    if (!cells.empty() && cells[0].starts_with('#')) cells[0] = trimmed(cells[0].substr(1));
-    const auto is_unit = [](std::string_view cell) {
-      return cell != "V" && cell != "v" && is_ep_unit(bare_unit(cell));
-    };
-    const bool gives_units =
-        !columns_.empty() && cells.size() <= columns_.size() && std::ranges::any_of(cells, is_unit);
-    if (!gives_units && (cells.size() < 2 || cells.size() > kMostArrays)) return;
-    headings_.resize(gives_units ? 1 : 0);
-    headings_.emplace_back(row.cells.front());
-    if (!gives_units) columns_.assign(cells.size(), {});
-    for (std::size_t c = 0; c < cells.size(); ++c) {
-      if (!gives_units) columns_[c] = column_titled(cells[c]);
-      if (gives_units) columns_[c].add_unit(bare_unit(cells[c]));
+  [[nodiscard]] SampleRows read_part(const DelimitedText::Part& part, std::size_t expected) const {
+    SampleRows rows;
+    rows.faults.resize(titles().size());
+    rows.columns.resize(titles().size());
+    for (std::vector<double>& column : rows.columns) column.reserve(expected);
+    try {
+      text_.for_each_row(part, [&](const DelimitedText::Row& row) {
+        if (row.numbers[0] || (numbers_in_row(row) > 1 && !is_comment_row(row))) {
+          add_sample(row, rows);
+        } else if (rows.note_line == 0 && !is_comment_row(row) &&
+                   std::ranges::count(header_.first_cells, row.cells.front()) == 0) {
+          rows.note_line = row.line;
+        }
+        return true;
+      });
+    } catch (const InputError&) {
+      rows.error = std::current_exception();
     }
+    return rows;
   }
 
-  void add_numbers(const TextRow& row) {
-    const auto place = [&](std::size_t line) { return fmt::format("{}:{}", path_.string(), line); };
-    if (note_line_ > 0)
-      throw InputError(place(note_line_), "this row among the samples is not numbers",
-                       "correct it, or start it with #");
-    if (row.cells.size() > columns_.size()) {
+  void add_sample(const DelimitedText::Row& row, SampleRows& rows) const {
+    const std::size_t width = rows.columns.size();
+    require_few_rows(++rows.count);
+    require_no_note(rows.note_line);
+    if (row.cells.size() > width) {
       throw InputError(place(row.line), fmt::format("the row has {} cells, but the header has {}",
-                                                    row.cells.size(), columns_.size()));
+                                                    row.cells.size(), width));
     }
-    if (++rows_ > std::min(kMostSampleRows, kMostColumnCells / columns_.size())) {
-      throw InputError(path_.string(),
-                       fmt::format("the table passes the limit of {} rows or {} cells",
-                                   kMostSampleRows, kMostColumnCells),
-                       "save it as .npz or .mat");
-    }
-    numbers_.resize(columns_.size());
-    for (std::size_t c = 0; c < columns_.size(); ++c) {
-      ArrayColumn& column = columns_[c];
-      if (!column.fault.empty()) continue;
-      column.values.push_back(numbers_[c].value_or(NAN));
-      if (!numbers_[c] && c < row.cells.size() && !is_missing_cell(row.cells[c])) {
-        column.fault =
+    for (std::size_t c = 0; c < width; ++c) {
+      const bool has_cell = c < row.cells.size();
+      if (has_cell && row.numbers[c]) {
+        rows.columns[c].push_back(*row.numbers[c]);
+        continue;
+      }
+      if (!rows.faults[c].empty()) continue;
+      if (!has_cell || is_missing_cell(row.cells[c])) {
+        rows.columns[c].push_back(NAN);
+      } else {
+        rows.faults[c] =
             fmt::format("a column with the text '{}' in line {}", excerpt(row.cells[c]), row.line);
       }
     }
   }
 
+  void check_in_order(const std::vector<SampleRows>& parts) const {
+    std::size_t count = 0;
+    std::size_t note_line = 0;
+    for (const SampleRows& rows : parts) {
+      if (rows.count > 0) require_no_note(note_line);
+      if (note_line == 0) note_line = rows.note_line;
+      if (rows.error) std::rethrow_exception(rows.error);
+      require_few_rows(count += rows.count);
+    }
+  }
+
+  void require_no_note(std::size_t line) const {
+    if (line == 0) return;
+    throw InputError(place(line), "this row among the samples is not numbers",
+                     "correct it, or start it with #");
+  }
+
+  void require_few_rows(std::size_t count) const {
+    if (count <= most_rows_) return;
+    throw InputError(path_.string(),
+                     fmt::format("the table passes the limit of {} rows or {} cells",
+                                 kMostSampleRows, kMostColumnCells),
+                     "save it as .npz or .mat");
+  }
+
+  [[nodiscard]] std::string place(std::size_t line) const {
+    return fmt::format("{}:{}", path_.string(), line);
+  }
+
   Path path_;
   DelimitedText text_;
-  std::vector<ArrayColumn> columns_;
-  std::vector<std::string> headings_;  ///< The first cells of the header's rows, which may recur.
-  std::vector<std::optional<double>> numbers_;
-  std::size_t rows_ = 0;
-  std::size_t note_line_ = 0;  ///< Text may follow the samples, but not interrupt them.
+  ColumnHeader header_;
+  std::size_t most_rows_;
 };
 
 }  // namespace
 
-bool has_sample_columns(const Path& path) {
-  constexpr std::size_t kLinesToSearch = 100;
-  bool found = false;
-  DelimitedText(path, kMostColumnBytes).for_each_row([&](const TextRow& row) {
-    int places = 0;
-    int others = 0;
-    for (const std::string_view cell : row.cells) {
-      const std::string name = plain_name(column_titled(cell).name);
-      places += name == "x" || name == "xx" ? 1 : 0;
-      others +=
-          name == "t" || name == "tt" || name == "time" || name == "v" || name == "w0" ? 1 : 0;
-    }
-    found = places == 1 && others > 0;
-    return !found && row.line < kLinesToSearch;
-  });
-  return found;
-}
-
 FileContents open_columns(const Path& path) {
+  const SampleReader reader(path);
+  std::vector<SampleRows> parts = reader.read();
   FileContents contents;
-  for (ArrayColumn& column : ColumnGatherer(path).gather()) {
-    if (column.name.empty()) continue;
-    if (contents.arrays.erase(column.name) > 0 || contents.unreadable.contains(column.name)) {
-      column.fault = "the name of several columns";
+  for (std::size_t c = 0; c < reader.titles().size(); ++c) {
+    auto [name, unit, fault] = reader.titles()[c];
+    if (name.empty()) continue;
+    std::vector<std::vector<double>> pieces;
+    for (SampleRows& rows : parts) {
+      if (fault.empty()) fault = rows.faults[c];
+      pieces.push_back(std::move(rows.columns[c]));
     }
-    if (!column.fault.empty()) {
-      contents.unreadable[column.name] = column.fault;
-      continue;
+    if (contents.arrays.erase(name) > 0 || contents.unreadable.contains(name))
+      fault = "the name of several columns";
+    if (fault.empty()) {
+      contents.arrays[name] = held_vector(std::move(pieces));
+      contents.texts[name + "_unit"] = unit;
+    } else {
+      contents.unreadable[name] = fault;
     }
-    contents.arrays[column.name] = held_vector(std::move(column.values));
-    contents.texts[column.name + "_unit"] = column.unit;
   }
   return contents;
 }

@@ -12,11 +12,6 @@ Shape StoredArray::stored_shape() const {
   return last_axis_fastest ? Shape(shape.rbegin(), shape.rend()) : shape;
 }
 
-Shape StoredArray::own_steps() const {
-  const Shape steps = steps_of(stored_shape());
-  return last_axis_fastest ? Shape(steps.rbegin(), steps.rend()) : steps;
-}
-
 ByteSource bytes_of_file(const Path& path, std::size_t offset) {
   const auto file = std::make_shared<std::ifstream>(path, std::ios::binary);
   file->seekg(static_cast<std::streamoff>(offset));
@@ -39,12 +34,17 @@ decltype(StoredArray::read) in_sequence(std::function<ByteSource()> open) {
       };
 }
 
-StoredArray held_vector(std::vector<double> values) {
-  return {.shape = {values.size()},
-          .read = [held = std::move(values)](const StoredArray& array, std::size_t,
-                                             const TakeBox& take) {
-            take({{0}, array.shape}, reinterpret_cast<const char*>(held.data()));
-          }};
+StoredArray held_vector(std::vector<std::vector<double>> pieces) {
+  std::erase_if(pieces, [](const std::vector<double>& piece) { return piece.empty(); });
+  StoredArray array{.shape = {0}};
+  for (const std::vector<double>& piece : pieces) array.shape[0] += piece.size();
+  array.read = [held = std::move(pieces)](const StoredArray&, std::size_t, const TakeBox& take) {
+    for (std::size_t first = 0; const std::vector<double>& piece : held) {
+      take({{first}, {piece.size()}}, reinterpret_cast<const char*>(piece.data()));
+      first += piece.size();
+    }
+  };
+  return array;
 }
 
 void require_room(const StoredArray& array, std::size_t bytes, std::string_view where) {

@@ -36,8 +36,6 @@ struct StoredArray {
 
   /// The lengths from the fastest axis to the slowest.
   [[nodiscard]] Shape stored_shape() const;
-  /// How far apart the neighbours along each axis of `shape` lie in storage.
-  [[nodiscard]] Shape own_steps() const;
 };
 
 /// The distance between pixels along each axis, or between frames.
@@ -77,8 +75,8 @@ using ByteSource = std::function<void(char* bytes, std::size_t count)>;
 /// A `StoredArray::read` for values that follow one another in what `open` gives.
 [[nodiscard]] decltype(StoredArray::read) in_sequence(std::function<ByteSource()> open);
 
-/// The `StoredArray` of a vector that is already in memory.
-[[nodiscard]] StoredArray held_vector(std::vector<double> values);
+/// The `StoredArray` of a vector that is already in memory, in pieces.
+[[nodiscard]] StoredArray held_vector(std::vector<std::vector<double>> pieces);
 
 /// Refuses an array that is larger than the `bytes` that could hold it.
 void require_room(const StoredArray& array, std::size_t bytes, std::string_view where);

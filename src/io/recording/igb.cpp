@@ -118,7 +118,7 @@ FileContents open_igb(const Path& path) {
       .scale = header.number("facteur").value_or(1),
       .offset = header.number("zero").value_or(0),
       .read = in_sequence([path, start] { return bytes_of_file(path, start); })};
-  contents.arrays["t"] = held_vector(times_in(header, static_cast<std::size_t>(frames)));
+  contents.arrays["t"] = held_vector({times_in(header, static_cast<std::size_t>(frames))});
   return contents;
 }
 

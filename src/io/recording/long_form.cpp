@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <unordered_map>
-#include <utility>
 
 namespace auricle::io {
 namespace {
@@ -18,34 +17,67 @@ struct SiteHash {
   }
 };
 
+/// Some values, as the number that each has among the distinct ones.
+template <class Value>
+struct Numbered {
+  std::vector<Value> distinct;  ///< In the order of first mention.
+  std::vector<std::uint32_t> numbers;
+};
+
+template <class Value, class Hash = std::hash<Value>>
+Numbered<Value> number_values(std::size_t rows, const auto& value_in) {
+  std::vector<Value> distinct;
+  std::vector<std::uint32_t> numbers(rows);
+  std::unordered_map<Value, std::uint32_t, Hash> known;
+  for (std::size_t row = 0, number = 0; row < rows; ++row) {
+    const Value value = value_in(row);
+    const auto is = [&](std::size_t n) { return n < distinct.size() && distinct[n] == value; };
+    // Most tables repeat a value, or go through the same ones again, which spares the search.
+    if (!is(number) && !is(++number)) {
+      number = known.try_emplace(value, distinct.size()).first->second;
+      if (number == distinct.size()) distinct.push_back(value);
+    }
+    numbers[row] = number;
+  }
+  return {std::move(distinct), std::move(numbers)};
+}
+
 std::vector<double> distinct_values(std::vector<double> values) {
-  values.erase(std::unique(values.begin(), values.end()), values.end());  // Runs are common.
   std::ranges::sort(values);
-  values.erase(std::unique(values.begin(), values.end()), values.end());
-  values.shrink_to_fit();
-  return values;
+  return {values.begin(), std::unique(values.begin(), values.end())};
 }
 
 std::size_t rank_in(const std::vector<double>& sorted, double value) {
   return std::ranges::lower_bound(sorted, value) - sorted.begin();
 }
 
-/// Leaves each site once in the coordinates, in the order of first mention, and its number in
-/// `rows`.
+/// Leaves each site once in the coordinates, and its number in `rows`.
 void number_sites(Layout& layout) {
-  std::unordered_map<geometry::Point, std::uint32_t, SiteHash> numbers;
-  std::vector<std::vector<double>> distinct(layout.coordinates.size());
-  for (std::size_t row = 0; row < layout.times.size(); ++row) {
-    geometry::Point site;
-    for (std::size_t axis = 0; axis < distinct.size(); ++axis)
-      site[axis] = layout.coordinates[axis][row];
-    const auto [entry, is_new] = numbers.try_emplace(site, numbers.size());
-    for (std::size_t axis = 0; is_new && axis < distinct.size(); ++axis)
-      distinct[axis].push_back(site[axis]);
-    layout.rows.push_back(entry->second);
+  std::vector<std::vector<double>>& coordinates = layout.coordinates;
+  auto sites = number_values<geometry::Point, SiteHash>(layout.times.size(), [&](std::size_t row) {
+    const auto along = [&](std::size_t a) {
+      return a < coordinates.size() ? coordinates[a][row] : 0;
+    };
+    return geometry::Point{along(0), along(1), along(2)};
+  });
+  for (std::size_t axis = 0; axis < coordinates.size(); ++axis) {
+    coordinates[axis] = std::vector<double>(sites.distinct.size());
+    for (std::size_t s = 0; s < sites.distinct.size(); ++s)
+      coordinates[axis][s] = sites.distinct[s][axis];
   }
-  layout.coordinates = std::move(distinct);
-  layout.lengths['s'] = numbers.size();
+  layout.rows = std::move(sites.numbers);
+  layout.lengths['s'] = sites.distinct.size();
+}
+
+/// Leaves each time once, in order. Returns the frame of each row.
+std::vector<std::uint32_t> number_frames(std::vector<double>& times) {
+  auto frames = number_values<double>(times.size(), [&](std::size_t row) { return times[row]; });
+  times = distinct_values(frames.distinct);
+  std::vector<std::uint32_t> ranks;
+  ranks.reserve(times.size());
+  for (const double time : frames.distinct) ranks.push_back(rank_in(times, time));
+  for (std::uint32_t& frame : frames.numbers) frame = ranks[frame];
+  return std::move(frames.numbers);
 }
 
 void make_grid_if_full(Layout& layout) {
@@ -72,8 +104,7 @@ void make_grid_if_full(Layout& layout) {
 void gather_rows(Layout& layout, const Path& path) {
   number_sites(layout);
   make_grid_if_full(layout);
-  const std::vector<double> time_of_row =
-      std::exchange(layout.times, distinct_values(layout.times));
+  const std::vector<std::uint32_t> frames = number_frames(layout.times);
   layout.lengths['t'] = layout.times.size();
   layout.axes = usual_order(layout.lengths);
   const std::size_t samples = value_count(layout.shape());
@@ -82,15 +113,16 @@ void gather_rows(Layout& layout, const Path& path) {
     throw InputError(path.string(), layout.description() + ", so nearly all samples are missing",
                      "round the times and coordinates, so that rows share them");
   }
+  require_within_limits(layout, path);
   const std::size_t sites = layout.site_count();
   std::vector<bool> seen(samples);
   for (std::size_t row = 0; row < layout.rows.size(); ++row) {
     std::uint32_t& sample = layout.rows[row];
-    sample += sites * rank_in(layout.times, time_of_row[row]);
+    sample += sites * frames[row];
     if (seen[sample]) {
       throw InputError(path.string(),
                        fmt::format("sample {} repeats an earlier one's site at t = {}", row + 1,
-                                   time_of_row[row]),
+                                   layout.times[frames[row]]),
                        "give each site once at each time, with all its coordinates");
     }
     seen[sample] = true;

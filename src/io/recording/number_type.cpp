@@ -1,7 +1,7 @@
 #include "io/recording/number_type.hpp"
 
+#include <Eigen/Core>
 #include <bit>
-#include <cmath>
 #include <cstdint>
 #include <cstring>
 
@@ -9,19 +9,6 @@ namespace auricle::io {
 namespace {
 
 static_assert(std::endian::native == std::endian::little);
-
-struct HalfFloat {
-  std::uint16_t bits;
-
-  operator float() const {
-    const int exponent = bits >> 10 & 31;
-    const int fraction = bits & 1023;
-    float size =
-        exponent == 0 ? std::ldexp(fraction, -24) : std::ldexp(fraction + 1024, exponent - 25);
-    if (exponent == 31) size = fraction == 0 ? INFINITY : NAN;
-    return bits >> 15 == 0 ? size : -size;
-  }
-};
 
 template <class Stored, class Bits, class T>
 void convert_stored(const char* bytes, std::size_t count, bool big_endian, T* values) {
@@ -63,7 +50,7 @@ std::string NumberType::name() const {
 template <class T>
 void NumberType::convert(const char* bytes, std::size_t count, T* values) const {
   if (size == 1) convert_sized<std::int8_t, std::int8_t>(*this, bytes, count, values);
-  if (size == 2) convert_sized<HalfFloat, std::int16_t>(*this, bytes, count, values);
+  if (size == 2) convert_sized<Eigen::half, std::int16_t>(*this, bytes, count, values);
   if (size == 4) convert_sized<float, std::int32_t>(*this, bytes, count, values);
   if (size == 8) convert_sized<double, std::int64_t>(*this, bytes, count, values);
 }

@@ -13,10 +13,9 @@ namespace {
 std::vector<float> read_finite_or_missing(const ArrayFile& file, const std::string& name,
                                           const Shape& steps = {}) {
   std::vector<float> values = file.read<float>(name, steps);
-  const auto is_infinite = [](float value) { return std::abs(value) == INFINITY; };
-  unsigned infinite = 0;  // Unlike a search, a count is vectorised.
-  for (const float value : values) infinite += is_infinite(value) ? 1 : 0;
-  if (infinite == 0) return values;
+  const auto is_infinite = [](float value) { return std::isinf(value); };
+  const auto [low, high] = file.range(name);
+  if (!is_infinite(low) && !is_infinite(high)) return values;
   const std::size_t at = std::ranges::find_if(values, is_infinite) - values.begin();
   Shape index = file.shape(name);
   const Shape used = steps.empty() ? steps_of(index) : steps;

@@ -1,9 +1,7 @@
-#include <tiffio.h>
-
 #include <algorithm>
-#include <cstring>
 #include <memory>
 
+#include "io/recording/tiff_reader.hpp"
 #include "io/recording/tiff_stack.hpp"
 
 // A stack of images. Each channel becomes an array [t, y, x] or [t, z, y, x].
@@ -11,118 +9,6 @@ namespace auricle::io {
 namespace {
 
 constexpr std::size_t kMostTiffChannels = 64;
-
-/// What all pages must share.
-struct TiffImage {
-  std::size_t width;
-  std::size_t height;
-  std::size_t colours;
-  std::size_t bits;
-  std::size_t sample_format;
-
-  bool operator==(const TiffImage&) const = default;
-  [[nodiscard]] std::size_t bytes() const {
-    return value_count({width, height, colours, bits / 8});
-  }
-};
-
-/// An open file that stands at one of its pages.
-class TiffReader {
- public:
-  explicit TiffReader(const Path& path) : path_(path) {
-    const std::unique_ptr<TIFFOpenOptions, decltype(&TIFFOpenOptionsFree)> options(
-        TIFFOpenOptionsAlloc(), TIFFOpenOptionsFree);
-    const auto note = [](TIFF*, void* flag, const char*, const char*, va_list) {
-      if (flag != nullptr) *static_cast<bool*>(flag) = true;
-      return 1;
-    };
-    TIFFOpenOptionsSetErrorHandlerExtR(options.get(), note, &complained_);
-    TIFFOpenOptionsSetWarningHandlerExtR(options.get(), note, nullptr);
-    TIFFOpenOptionsSetMaxSingleMemAlloc(options.get(), 1 << 30);
-    // "m": a mapped file would count as memory.
-    tiff_.reset(TIFFOpenExt(path.c_str(), "rm", options.get()));
-    if (!tiff_)
-      throw InputError(path.string(), "this is not a TIFF file, or it is damaged or cut short");
-  }
-
-  [[nodiscard]] TIFF* get() const { return tiff_.get(); }
-
-  template <class T>
-  [[nodiscard]] T field(ttag_t tag) const {
-    T value{};
-    TIFFGetFieldDefaulted(get(), tag, &value);
-    return value;
-  }
-
-  [[nodiscard]] TiffImage image() const {
-    return {field<std::uint32_t>(TIFFTAG_IMAGEWIDTH), field<std::uint32_t>(TIFFTAG_IMAGELENGTH),
-            field<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL),
-            field<std::uint16_t>(TIFFTAG_BITSPERSAMPLE),
-            field<std::uint16_t>(TIFFTAG_SAMPLEFORMAT)};
-  }
-
-  /// Where this page's pixels begin, if they lie in the file as in memory. Otherwise 0.
-  [[nodiscard]] std::size_t plain_start() const {
-    if (field<std::uint16_t>(TIFFTAG_COMPRESSION) != COMPRESSION_NONE || TIFFIsTiled(get()) != 0 ||
-        field<std::uint16_t>(TIFFTAG_FILLORDER) != FILLORDER_MSB2LSB || image().colours != 1) {
-      return 0;
-    }
-    const std::size_t start = TIFFGetStrileOffset(get(), 0);
-    const std::size_t strip_bytes = TIFFStripSize64(get());
-    for (std::uint32_t strip = 1, strips = TIFFNumberOfStrips(get()); strip < strips; ++strip) {
-      if (TIFFGetStrileOffset(get(), strip) != start + strip * strip_bytes) return 0;
-    }
-    return start;
-  }
-
-  /// Moves to the next page that is no thumbnail, if there is one.
-  bool next_page() {
-    while (TIFFLastDirectory(get()) == 0) {
-      if (TIFFReadDirectory(get()) == 0) throw damaged_file(path_);
-      if ((field<std::uint32_t>(TIFFTAG_SUBFILETYPE) & FILETYPE_REDUCEDIMAGE) == 0) return true;
-    }
-    return false;
-  }
-
-  /// Fills `plane` with one colour of this page.
-  void read_page(std::size_t colour, char* plane) {
-    const TiffImage page = image();
-    const bool tiled = TIFFIsTiled(get()) != 0;
-    const bool planar = field<std::uint16_t>(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE;
-    const std::size_t width = tiled ? field<std::uint32_t>(TIFFTAG_TILEWIDTH) : page.width;
-    const std::size_t height =
-        tiled ? field<std::uint32_t>(TIFFTAG_TILELENGTH)
-              : std::min<std::size_t>(field<std::uint32_t>(TIFFTAG_ROWSPERSTRIP), page.height);
-    if (width * height == 0 || width * height > kMostRecordedSites) throw damaged_file(path_);
-    const std::size_t size = page.bits / 8;
-    const std::size_t pixel = planar ? size : size * page.colours;
-    const auto block = std::make_unique_for_overwrite<char[]>(width * height * pixel);
-    const ArrayBoxes blocks({page.width, page.height}, 1, {width, height});
-    for (std::size_t b = 0; b < blocks.size(); ++b) {
-      const auto [origin, extent] = blocks[b];
-      read_block(b + (planar ? colour * blocks.size() : 0), block.get(),
-                 width * (tiled ? height : extent[1]) * pixel);
-      for (std::size_t row = 0; row < extent[1]; ++row) {
-        const char* const from = &block[row * width * pixel + (planar ? 0 : colour * size)];
-        char* const to = plane + ((origin[1] + row) * page.width + origin[0]) * size;
-        const std::size_t run = pixel == size ? extent[0] : 1;
-        for (std::size_t x = 0; x < extent[0]; x += run)
-          std::memcpy(to + x * size, from + x * pixel, run * size);
-      }
-    }
-  }
-
- private:
-  void read_block(std::size_t index, char* bytes, tmsize_t count) {
-    const auto read = TIFFIsTiled(get()) != 0 ? TIFFReadEncodedTile : TIFFReadEncodedStrip;
-    complained_ = TIFFGetStrileOffset(get(), index) == 0;
-    if (read(get(), index, bytes, count) != count || complained_) throw damaged_file(path_);
-  }
-
-  Path path_;
-  bool complained_ = false;
-  std::unique_ptr<TIFF, decltype(&TIFFClose)> tiff_{nullptr, TIFFClose};
-};
 
 NumberType tiff_number_type(const TiffReader& reader, const Path& path) {
   const TiffImage image = reader.image();
@@ -238,7 +124,7 @@ FileContents open_tiff(const Path& path) {
   const bool volume = stack.counts.at('Z') > 1;
   array.shape = {stack.counts.at('T'), image.height, image.width};
   if (volume) array.shape.insert(array.shape.begin() + 1, stack.counts.at('Z'));
-  array.type.big_endian = first_byte > 0 && TIFFIsBigEndian(reader.get()) != 0;
+  array.type.big_endian = first_byte > 0 && reader.is_big_endian();
   array.scale = stack.scale;
   array.offset = stack.offset;
   FileContents contents{.pixel = stack.pixel, .frame = stack.frame};

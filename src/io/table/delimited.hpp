@@ -47,11 +47,6 @@ class DelimitedText {
   /// if it has a quotation mark, since a cell may then go on over several lines.
   [[nodiscard]] static std::vector<Part> parts(const Part& whole, std::size_t bytes);
 
-  /// Nothing unless the cell is a number with the file's decimal mark. It may be NaN or infinite.
-  [[nodiscard]] std::optional<double> number(std::string_view cell) const {
-    return parse_decimal(cell, decimal_mark());
-  }
-
  private:
   DelimitedText(std::string source, std::string text, bool is_whole);
 
