@@ -17,7 +17,16 @@ def read_arrays(files: dict[str, Content], stem: str) -> dict[str, Array]:
             return dict(archive)
     if f"{stem}.mat" in files:
         return _read_mat(files[f"{stem}.mat"])
-    raise InputError(f"this result has no {stem}.npz or {stem}.mat; its files are {list(files)}")
+    raise InputError(
+        f"this result has no {stem}.npz or {stem}.mat, only {', '.join(files)}; "
+        "ask for one of those formats to have arrays"
+    )
+
+
+def named(arrays: dict[str, Array], name: str) -> Array:
+    if name not in arrays:
+        raise KeyError(f"there is no {name!r}; choose from {', '.join(arrays)}")
+    return arrays[name]
 
 
 def _read_mat(content: Content) -> dict[str, Array]:

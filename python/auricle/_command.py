@@ -8,6 +8,7 @@ import os
 import re
 import sys
 import textwrap
+import traceback
 import warnings
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
@@ -19,8 +20,8 @@ import numpy as np
 
 from . import _native, _reuse
 from ._errors import InputError, TrustWarning
-from ._result import RESULT_FILE, Result
-from ._staging import STAGERS
+from ._result import RESULT_FILE, Result, expanded
+from ._staging import PATH, STAGERS
 from ._types import Progress
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -101,10 +102,12 @@ class Command:
             finished = self._prepare_reuse(arguments, inputs, scratch) if reuse else None
             info, summary = (finished, "") if finished else self._execute(arguments, scratch)
             result = kind._read(Path(output), info)
+        if f"<{UNSAVED}>" in summary:
+            summary += f"<{UNSAVED}> is in memory only, until you call .save() with a path.\n"
         result.summary, result.reused = summary, finished is not None
         result.inputs += [path.absolute() for path in inputs]
         for warning in result.warnings:
-            warnings.warn(warning, TrustWarning, stacklevel=3)
+            warnings.warn(warning, TrustWarning, stacklevel=_caller_level())
         return result
 
     def _prepare_reuse(
@@ -177,11 +180,31 @@ def _scratch() -> Iterator[Path]:
 
 def _staged(arguments: dict[str, Any], scratch: Path) -> dict[str, Any]:
     """The arguments that were given, with a path in place of each input in memory."""
+    given = {
+        name: item for name, item in arguments.items() if item is not None and item is not False
+    }
+    for name in given.keys() & {*STAGERS, "output"}:
+        given[name] = _at_home(given[name])
     return {
         name: STAGERS[name](value, scratch / name.rstrip("_")) if name in STAGERS else value
-        for name, value in arguments.items()
-        if value is not None and value is not False
+        for name, value in given.items()
     }
+
+
+def _at_home(value: Any) -> Any:
+    """Expands the ~ of a path, or of a list's paths."""
+    if isinstance(value, PATH):
+        return expanded(value) if os.fspath(value).startswith("~") else value
+    is_paths = isinstance(value, list | tuple) and any(isinstance(item, PATH) for item in value)
+    return list(map(_at_home, value)) if is_paths else value
+
+
+def _caller_level() -> int:
+    """The `stacklevel` of the nearest caller outside this package."""
+    frames = enumerate(traceback.walk_stack(sys._getframe(1)), 1)
+    return next(
+        (level for level, (at, _) in frames if at.f_globals.get("__package__") != __package__), 1
+    )
 
 
 def _keyword(option: str) -> str:
@@ -196,12 +219,13 @@ def _texts(value: Any) -> list[str]:
         return [os.fspath(value)]
     if np.iterable(value):
         return [text for item in value for text in _texts(item)]
-    return [str(value.item() if hasattr(value, "item") else value)]
+    value = value.item() if hasattr(value, "item") else value
+    return [str(value).removesuffix(".0") if isinstance(value, float) else str(value)]  # 1e4 steps.
 
 
 def _option_words(name: str, repeats: bool, value: Any) -> list[str]:
     if isinstance(value, bool | np.bool_):
-        return [name] if value else []
+        return [f"{name}=true"] if value else []
     texts = _texts(value)
     if texts and not repeats:
         texts = [",".join(texts)]

@@ -4,7 +4,9 @@ import csv
 import io
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import cache
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -21,11 +23,23 @@ def of_frame(frame: Any) -> bytes:
     frame = frame.reset_index() if any(frame.index.names) else frame
     # Numbered columns have no names, and their numbers would pass for a row of data.
     is_named = frame.columns.dtype.kind not in "iu"
-    header: str = frame[:0].to_csv(index=False, header=is_named)
+    header: str = frame[:0].rename(columns=_as_read(frame)).to_csv(index=False, header=is_named)
     return header.encode() + rows(
         column.to_numpy(float if column.dtype.kind == "f" else object, na_value=np.nan)
         for _, column in frame.items()
     )
+
+
+def _as_read(frame: Any) -> dict[str, str]:
+    """The names that pandas changed as it read: a second "x" became "x.1", a blank "Unnamed: 2"."""
+    names = set(chain(*(frame.columns.get_level_values(i) for i in range(frame.columns.nlevels))))
+    restored = {}
+    for name in names:
+        if again := re.fullmatch(r"(.+)\.\d+", str(name)):
+            restored[name] = again[1] if again[1] in names else name
+        elif re.fullmatch(r"Unnamed: \d+(_level_\d+)?", str(name)):
+            restored[name] = ""
+    return restored
 
 
 def of_columns(columns: dict[str, Array], where: str) -> bytes:
@@ -58,18 +72,18 @@ def _cell(value: object) -> str:
 
 
 def read_columns(content: Content, separator: str = ",", decimal: str = ".") -> dict[str, Array]:
-    header, *lines = csv.reader(io.StringIO(str(content, "utf-8"), newline=""), delimiter=separator)
+    lines = csv.reader(io.StringIO(str(content, "utf-8"), newline=""), delimiter=separator)
+    header = next(lines)
+    cells = list(chain.from_iterable(lines))
     return {
-        name: _column(name, [line[index] for line in lines], decimal)
+        name: _column(name, cells[index :: len(header)], decimal)
         for index, name in enumerate(header)
     }
 
 
 def _column(name: str, cells: list[str], decimal: str) -> Array:
     if name.lower() not in NAME_COLUMNS:
-        try:
-            return np.array([float(cell.replace(decimal, ".") or "nan") for cell in cells])
-        except ValueError:
-            pass
+        with suppress(ValueError):
+            return np.array([cell.replace(decimal, ".") or "nan" for cell in cells], float)
     # The apostrophe only keeps a spreadsheet from running the text.
     return np.array([cell[1:] if cell[:2] in ("'-", "'+", "'=", "'@") else cell for cell in cells])

@@ -8,11 +8,10 @@ from concurrent.futures import Executor, Future, ThreadPoolExecutor, as_complete
 from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
 
 from ._errors import InputError
-from ._result import Run
+from ._result import Run, expanded
 from ._types import File
 
 if TYPE_CHECKING:
@@ -106,7 +105,7 @@ def run_many(
         stack.callback(stop.set)
         futures: dict[Future[Kind], str] = {}
         for name, job in named.items():
-            options = shared | {"output": Path(output, name).absolute()}
+            options = shared | {"output": (expanded(output) / name).absolute()}
             future = _submit(pool, partial(job, **options | getattr(job, "keywords", {})))
             stack.callback(future.cancel)
             futures[future] = name

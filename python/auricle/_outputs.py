@@ -4,7 +4,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ._arrays import read_arrays
+from ._arrays import named, read_arrays
 from ._csv import read_columns
 from ._result import Output
 from ._types import Array
@@ -29,7 +29,7 @@ class Prediction(Output):
         return pandas.DataFrame(self.columns)
 
     def __getitem__(self, name: str) -> Array:
-        return self.columns[name]
+        return named(self.columns, name)
 
 
 class Field(Output):
@@ -47,7 +47,7 @@ class Field(Output):
         return self.arrays["V"]
 
     def __getitem__(self, name: str) -> Array:
-        return self.arrays[name]
+        return named(self.arrays, name)
 
 
 class Export(Output):

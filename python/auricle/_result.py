@@ -3,6 +3,7 @@
 import html
 import json
 import mmap
+import os
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass, field, fields
@@ -19,6 +20,11 @@ RESULT_FILE = "result.json"
 REPORT_FILE = "report.html"
 # A larger file is mapped, not read. A map outlives its file's name, but holds a descriptor.
 LARGEST_READ = 32 << 20
+
+
+def expanded(path: File) -> Path:
+    """With the home folder for a leading ~, as a shell would pass it."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111 - Path's own fails on a name like "~$a".
 
 
 def content_of(path: Path) -> Content:
@@ -107,11 +113,14 @@ class Output(Result):
 
     def save(self, path: File) -> Path:
         """Writes the file, whole or not at all, as `output=` would have."""
-        suffix = Path(*self.files).suffix
-        if self.suffix and Path(path).suffix != suffix:
-            raise InputError(f"{path}: this result is a {suffix} file; end the name in that")
+        path, suffix = expanded(path), Path(*self.files).suffix
+        if self.suffix and path.suffix != suffix:
+            raise InputError(
+                f"{path}: this result is a {suffix} file; end the name in that, "
+                "or predict again with output= for another format"
+            )
         _native.save_file(path, self._existing_inputs(), self._content)
-        return Path(path)
+        return path
 
 
 class Run(Result, ABC):
@@ -130,12 +139,15 @@ class Run(Result, ABC):
 
     def save(self, folder: File, *, force: bool = False) -> Path:
         """Writes the run's folder, whole or not at all, as `output=` and `force=` would have."""
-        fill = partial(write_files, self.files)
+        folder, fill = expanded(folder), partial(write_files, self.files)
         _native.save_run(folder, force, json.dumps(self.info), self._existing_inputs(), fill)
-        return Path(folder)
+        return folder
 
     def __repr__(self) -> str:
-        figures = ", ".join(f"{name}={value!r}" for name, value in self.figures.items())
+        figures = ", ".join(
+            f"{name}={value:.5g}" if isinstance(value, float) else f"{name}={value!r}"
+            for name, value in self.figures.items()
+        )
         return f"<auricle.{type(self).__name__}: {figures}>"
 
     def _repr_html_(self) -> str:

@@ -3,8 +3,9 @@
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from ._arrays import read_arrays
+from ._arrays import named, read_arrays
 from ._csv import read_columns
+from ._errors import InputError
 from ._result import Run
 from ._types import Array
 
@@ -94,7 +95,7 @@ class Simulation(TissueRun):
         return {"frames": self.info["frames"]} | (self.info["maps"] or {})
 
     def __getitem__(self, name: str) -> Array:
-        return self.arrays[name]
+        return named(self.arrays, name)
 
 
 class FittedRun(TissueRun):
@@ -152,6 +153,8 @@ class Calibration(FittedRun):
     @cached_property
     def map(self) -> dict[str, Array]:
         """After `map=True`, `D` at the sites `x`, `y` and `z`."""
+        if not self.files.keys() & {"map.mat", "map.npz"}:
+            raise InputError("this calibration has no map; make one with map=True")
         return read_arrays(self.files, "map")
 
     @property

@@ -16,7 +16,7 @@ from . import _csv
 from ._errors import InputError
 from ._outputs import Field, Prediction
 from ._result import REPORT_FILE, write_files
-from ._runs import FittedRun, Law, Simulation
+from ._runs import Calibration, FittedRun, Law, Simulation
 from ._types import Array, File
 
 NATIVE_MESHES = {".elem", ".lon", ".msh", ".obj", ".ply", ".pts", ".stl", ".vtk", ".vtp", ".vtu"}
@@ -32,6 +32,11 @@ def _refusal(value: object, stem: Path, expected: str) -> InputError:
 def _write(path: Path, content: Any) -> Path:
     path.write_bytes(content.encode() if isinstance(content, str) else content)
     return path
+
+
+def _run_files(run: FittedRun, folder: Path) -> Path:
+    write_files({name: data for name, data in run.files.items() if name != REPORT_FILE}, folder)
+    return folder
 
 
 def _as_array(value: Any, where: str) -> Array:
@@ -53,6 +58,10 @@ def table(value: Any, stem: Path) -> File:
         return _write(path, _csv.of_frame(value))
     if isinstance(value, np.ndarray) and value.dtype.names:
         value = {name: value[name] for name in value.dtype.names}
+    if isinstance(value, Mapping) and any(hasattr(item, "columns") for item in value.values()):
+        raise InputError(
+            f"{stem.name}: this is a dict of tables; give a list, or the workbook's path"
+        )
     if isinstance(value, Mapping):
         columns = {name: _as_array(item, f"{stem.name}: {name}") for name, item in value.items()}
         return _write(path, _csv.of_columns(columns, stem.name))
@@ -169,8 +178,10 @@ def _table_with_files(name: str, entries: Any, folder: Path) -> Any:
 def case(value: Any, stem: Path) -> File:
     if isinstance(value, PATH):
         return value
+    if isinstance(value, Calibration):
+        return Path(_run_files(value, stem.parent), "case.toml")
     if not isinstance(value, Mapping):
-        raise _refusal(value, stem, "a preset's name or a dict")
+        raise _refusal(value, stem, "a preset's name, a dict or a Calibration")
     parts = {name: _table_with_files(name, part, stem.parent) for name, part in value.items()}
     return _write(stem.with_suffix(".toml"), "\n".join(_toml_entries(parts)) + "\n")
 
@@ -194,9 +205,7 @@ def model(value: Any, stem: Path) -> File:
         return value
     if not isinstance(value, FittedRun):
         raise _refusal(value, stem, "a Fit or a Calibration")
-    files = {name: content for name, content in value.files.items() if name != REPORT_FILE}
-    write_files(files, stem)
-    return stem
+    return _run_files(value, stem)
 
 
 def anything(value: Any, stem: Path) -> File:

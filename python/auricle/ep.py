@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, Literal, Unpack
 
 import numpy as np
@@ -22,7 +22,7 @@ _PREDICT = Command("ep", "predict", shared=LayoutOptions)
 
 @_SIMULATE.documents
 def simulate(
-    case: File | Mapping[str, Any],
+    case: File | Mapping[str, Any] | Calibration,
     *,
     set: Mapping[str, float] | None = None,
     gates: bool = False,
@@ -36,8 +36,8 @@ def simulate(
 ) -> Simulation:
     """Solves the monodomain equation.
 
-    `case` is a preset's name, a TOML file, or a dict with that file's tables. In a dict, a `file`
-    may be a mesh or a dict of arrays, and an array may stand in place of an array's name.
+    `case` is a preset's name, a TOML file, a dict with that file's tables, or a Calibration. In a
+    dict, a `file` may be a mesh or a dict of arrays, and an array may stand in place of its name.
     """
     return _SIMULATE.make(Simulation, locals())
 
@@ -113,6 +113,8 @@ def predict(
     `times`, `time_range`, `frame_interval` and `pixel_size` ask for others. So does `at`, a
     recording that needs no `V`. `run` may be a run's folder.
     """
+    if isinstance(at, Sequence | np.ndarray) and not isinstance(at, str) and np.ndim(at) == 1:
+        raise InputError("at: this is a list, not a recording; for a list of times, give times=")
     if times is not None and np.size(times) == 0:
         raise InputError("times: there are none; give at least one")
     return _PREDICT.make(Field, locals())

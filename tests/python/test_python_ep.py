@@ -130,6 +130,25 @@ def test_calibration_finds_the_diffusion(calibrated):
     assert calibrated.estimates["D"] == pytest.approx(0.1, rel=0.05)
 
 
+def test_a_calibration_is_a_case_that_goes_on_as_its_forecast(calibrated):
+    onwards = auricle.simulate(calibrated)
+    assert onwards.parameters["D"] == pytest.approx(calibrated.estimates["D"])
+    forecast = auricle.predict(calibrated, times=onwards["t"])
+    np.testing.assert_allclose(onwards.V, forecast.V, atol=0.02)
+
+
+def test_a_slip_is_named(calibrated):
+    with pytest.raises(auricle.InputError, match="give times="):
+        auricle.predict(calibrated, [13, 14])
+    with pytest.raises(auricle.InputError, match="map=True"):
+        _ = calibrated.map
+
+
+def test_a_matrix_with_its_axes_is_inspected_as_a_recording(wave):
+    found = auricle.inspect(wave.V, axes="x,t", pixel_size=0.25, frame_interval=1)
+    assert found.info["kind"] == "recording" and not found.info["needed"]
+
+
 def test_a_calibration_that_cannot_be_trusted_warns(wave, fitted):
     with pytest.warns(auricle.TrustWarning, match="NOT TO BE TRUSTED"):
         auricle.calibrate(wave, model=MODEL, estimate="D", from_=fitted, max_iterations=1)

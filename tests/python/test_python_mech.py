@@ -1,4 +1,5 @@
 import inspect
+import io
 import json
 import pickle
 
@@ -90,8 +91,9 @@ def test_a_prediction_from_a_european_file_has_numbers(tmp_path):
 
 
 def test_a_doubt_is_a_warning(law):
-    with pytest.warns(auricle.TrustWarning, match="outside the fitted range"):
+    with pytest.warns(auricle.TrustWarning, match="outside the fitted range") as caught:
         auricle.predict(law, {"mode": "equibiaxial", "stretch_1": [1.9]})
+    assert caught[0].filename == __file__
 
 
 def test_export_is_the_commands(law, command, tmp_path):
@@ -166,3 +168,31 @@ def test_an_unstable_law_is_not_determined(atrium):
     with pytest.warns(auricle.TrustWarning, match="not elliptic"):
         found = auricle.discover(atrium, include="I1^2", terms=1, resamples=0)
     assert str(found).startswith("Tentative") and not found.determined
+
+
+def test_tests_side_by_side_survive_the_names_that_pandas_gives_them():
+    rows = [f"{x},{5 * (x - x**-2)},,{x},{6 * (x - x**-2)}" for x in np.linspace(1, 1.5, 9)]
+    table = pd.read_csv(io.StringIO("\n".join(["stretch,P_kPa,,stretch,P_kPa", *rows])))
+    found = auricle.inspect(table, mode="uniaxial").info
+    assert [block["unread"] for block in found["blocks"]] == [[], []]
+
+
+def test_a_tilde_is_the_home_folder(law, atrium, tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.chdir(law.save("~/run"))
+    atrium.to_csv(tmp_path / "tests.csv", index=False)
+    auricle.predict("~/run", data=["~/tests.csv"], output="~/a.csv").save("~/b.csv")
+    assert {path.name for path in tmp_path.iterdir()} == {"run", "tests.csv", "a.csv", "b.csv"}
+    assert auricle.load("~/run").formula == law.formula
+
+
+def test_a_slip_is_named(law, atrium):
+    with pytest.raises(auricle.InputError, match="runs/typo: there is no such run"):
+        auricle.predict("runs/typo", atrium, mode="uniaxial")
+    with pytest.raises(auricle.InputError, match="a dict of tables"):
+        auricle.discover({"Sheet1": atrium})
+    with pytest.raises(auricle.InputError, match="--terms = true"):
+        auricle.discover(atrium, terms=True)
+    with pytest.raises(KeyError, match="P1_kPa"):
+        auricle.predict(law, atrium)["P1"]
+    assert auricle.discover(atrium, terms=2.0, resamples=0).info["settings"]["terms"] == 2
