@@ -46,15 +46,9 @@ pinn::Problem cell_problem(const ProblemOptions& options) {
 
 geometry::Mesh read_tissue_mesh(const ProblemOptions& options, const std::string& length_unit,
                                 RunFolder& folder) {
-  const std::vector<io::Path> files = io::files_of_mesh(options.mesh);
-  for (const io::Path& file : files) folder.add_input(file);
-  io::MeshOptions reading{.unit = options.mesh_unit,
-                          .any_size = !options.mesh_unit.empty(),
-                          .fibre_file = options.fibre_file,
-                          .unit_option = "--mesh-unit"};
-  const bool is_opencarp = files.size() > 1;
-  if (reading.unit.empty() && !is_opencarp) reading.unit = length_unit.empty() ? "mm" : length_unit;
-  return io::read_mesh(options.mesh, reading);
+  for (const io::Path& file : io::files_of_mesh(options.mesh)) folder.add_input(file);
+  return read_recording_mesh(
+      options.mesh, {.unit = options.mesh_unit, .fibre_file = options.fibre_file}, length_unit);
 }
 
 void describe_problem(const ProblemOptions& options, const io::Layout& layout,
@@ -105,10 +99,8 @@ LoadedProblem load_problem(const ProblemOptions& options, RunFolder& folder,
   io::LayoutHints hints;
   if (!options.mesh.empty()) {
     hints.nodes = [&] {
-      pinn::Units stated;
-      take_stated_units({.length_unit = options.reading.length_unit}, stated);
-      return stated.from_model(
-          mesh.emplace(read_tissue_mesh(options, options.reading.length_unit, folder)).nodes);
+      const std::string& unit = options.reading.length_unit;
+      return nodes_in_unit(mesh.emplace(read_tissue_mesh(options, unit, folder)), unit);
     };
   }
   const io::ArrayFile file(options.recording);
