@@ -220,6 +220,7 @@ def test_tiff_pages_that_are_not_one_film_are_refused(refusal, tmp_path):
     ("header", "separator", "mark"),
     [
         ("# t_ms,x,y,V", ",", "."),
+        ("t\uff08ms\uff09,x,y,V", ",", "."),
         ("Rabbit 3\r\nRate;125\r\n\r\nTime [ms];X (mm);Y (mm);Vm (a.u.)", ";", ","),
         ("t\tx\ty\tV\nms\tmm\tmm\t-\n# paced\tat 4 Hz", "\t", "."),
     ],

@@ -90,7 +90,8 @@ InputError ArrayFile::lacks(const std::string& name, std::string_view remedy) co
     if (names.size() <= kMostListed)
       names.push_back(names.size() < kMostListed ? excerpt(other) : "...");
   }
-  const bool may_be_wide = array_format_of(path_) == "table" && (name == "V" || name == "x");
+  const bool may_be_wide =
+      array_format_of(path_) == "table" && !has("x") && (name == "V" || name == "x");
   return {path_.string(),
           fmt::format("there is no numeric array '{}'; the file has [{}]", name,
                       fmt::join(names, ", ")),

@@ -1,5 +1,7 @@
 #include "io/recording/column_header.hpp"
 
+#include <cstring>
+
 #include "core/ep_units.hpp"
 #include "io/recording/format.hpp"
 #include "io/text.hpp"
@@ -12,8 +14,19 @@ std::string_view bare_unit(std::string_view text) {
   return trimmed(text.substr(1, text.size() - 2));
 }
 
+/// Chinese and Japanese keyboards type wide ones.
+std::string with_narrow_brackets(std::string text) {
+  for (const auto& [wide, narrow] : {std::pair{"\uff08", "("}, {"\uff09", ")"}}) {
+    const std::size_t at = text.rfind(wide);
+    if (at != std::string::npos) text.replace(at, std::strlen(wide), narrow);
+  }
+  return text;
+}
+
 /// Takes the unit from "t (ms)", "t [ms]", "t/ms", "t_ms" or "t ms".
-ColumnTitle column_titled(std::string_view title) {
+ColumnTitle column_titled(std::string_view cell) {
+  const std::string plain = with_narrow_brackets(std::string(cell));
+  const std::string_view title = plain;
   std::size_t split =
       title.ends_with(')') || title.ends_with(']') ? title.find_last_of("([") : std::string::npos;
   if (split != std::string::npos) {

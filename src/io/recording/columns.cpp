@@ -20,7 +20,7 @@ bool is_missing_cell(std::string_view cell) {
 }
 
 /// The samples in one part of the text.
-struct SampleRows {
+struct PartOfSamples {
   std::vector<std::vector<double>> columns;
   std::vector<std::string> faults;  ///< For each column: why it is not one of numbers.
   std::size_t count = 0;
@@ -38,11 +38,11 @@ class SampleReader {
 
   [[nodiscard]] const std::vector<ColumnTitle>& titles() const { return header_.titles; }
 
-  [[nodiscard]] std::vector<SampleRows> read() const {
+  [[nodiscard]] std::vector<PartOfSamples> read() const {
     auto parts = DelimitedText::parts(header_.samples, kColumnBytesInTask);
     // Only as one part does a table stop at the limit, before it has taken more memory.
     if (parts.back().line > most_rows_) parts = {header_.samples};
-    std::vector<SampleRows> found(parts.size());
+    std::vector<PartOfSamples> found(parts.size());
     parallel_for(parts.size(), [&](std::size_t i) {
       found[i] = read_part(parts[i], i + 1 < parts.size() ? parts[i + 1].line - parts[i].line : 0);
     });
@@ -55,8 +55,9 @@ class SampleReader {
   }
 
  private:
-  [[nodiscard]] SampleRows read_part(const DelimitedText::Part& part, std::size_t expected) const {
-    SampleRows rows;
+  [[nodiscard]] PartOfSamples read_part(const DelimitedText::Part& part,
+                                        std::size_t expected) const {
+    PartOfSamples rows;
     rows.faults.resize(titles().size());
     rows.columns.resize(titles().size());
     for (std::vector<double>& column : rows.columns) column.reserve(expected);
@@ -76,7 +77,7 @@ class SampleReader {
     return rows;
   }
 
-  void add_sample(const DelimitedText::Row& row, SampleRows& rows) const {
+  void add_sample(const DelimitedText::Row& row, PartOfSamples& rows) const {
     const std::size_t width = rows.columns.size();
     require_few_rows(++rows.count);
     require_no_note(rows.note_line);
@@ -100,10 +101,10 @@ class SampleReader {
     }
   }
 
-  void check_in_order(const std::vector<SampleRows>& parts) const {
+  void check_in_order(const std::vector<PartOfSamples>& parts) const {
     std::size_t count = 0;
     std::size_t note_line = 0;
-    for (const SampleRows& rows : parts) {
+    for (const PartOfSamples& rows : parts) {
       if (rows.count > 0) require_no_note(note_line);
       if (note_line == 0) note_line = rows.note_line;
       if (rows.error) std::rethrow_exception(rows.error);
@@ -139,13 +140,13 @@ class SampleReader {
 
 FileContents open_columns(const Path& path) {
   const SampleReader reader(path);
-  std::vector<SampleRows> parts = reader.read();
+  std::vector<PartOfSamples> parts = reader.read();
   FileContents contents;
   for (std::size_t c = 0; c < reader.titles().size(); ++c) {
     auto [name, unit, fault] = reader.titles()[c];
     if (name.empty()) continue;
     std::vector<std::vector<double>> pieces;
-    for (SampleRows& rows : parts) {
+    for (PartOfSamples& rows : parts) {
       if (fault.empty()) fault = rows.faults[c];
       pieces.push_back(std::move(rows.columns[c]));
     }

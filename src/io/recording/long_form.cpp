@@ -33,7 +33,8 @@ Numbered<Value> number_values(std::size_t rows, const auto& value_in) {
     const Value value = value_in(row);
     const auto is = [&](std::size_t n) { return n < distinct.size() && distinct[n] == value; };
     // Most tables repeat a value, or go through the same ones again, which spares the search.
-    if (!is(number) && !is(++number)) {
+    if (!is(number)) ++number;
+    if (!is(number)) {
       number = known.try_emplace(value, distinct.size()).first->second;
       if (number == distinct.size()) distinct.push_back(value);
     }

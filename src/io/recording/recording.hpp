@@ -8,6 +8,11 @@ namespace auricle::io {
 /// Whether the file is of a format for arrays, or a table with columns such as x and t.
 [[nodiscard]] bool is_recording(const Path& path);
 
+/// As `ArrayFile::read`, but refuses an infinite value.
+[[nodiscard]] std::vector<float> read_finite_or_missing(const ArrayFile& file,
+                                                        const std::string& name,
+                                                        const Shape& steps = {});
+
 /// The sites and times, without values.
 [[nodiscard]] pinn::Recording empty_recording(const Layout& layout);
 

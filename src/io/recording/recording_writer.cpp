@@ -1,45 +1,13 @@
 #include "io/recording/recording_writer.hpp"
 
-#include <fmt/compile.h>
-
-#include <array>
-#include <cstring>
 #include <deque>
 
-#include "core/ep_units.hpp"
-#include "core/threads.hpp"
 #include "io/recording/output_array.hpp"
+#include "io/recording/sample_rows.hpp"
 #include "io/text.hpp"
 
 namespace auricle::io {
 namespace {
-
-struct PlaceColumn {
-  std::string name;
-  std::string unit;
-  std::span<const double> values;
-  std::size_t stride;  ///< How many samples in [frame][site] share each value.
-
-  [[nodiscard]] std::size_t index(std::size_t sample) const {
-    return sample / stride % values.size();
-  }
-  [[nodiscard]] double at(std::size_t sample) const { return values[index(sample)]; }
-};
-
-/// t, x, y and z.
-std::vector<PlaceColumn> place_columns(const Layout& layout) {
-  std::vector<PlaceColumn> columns{{"t", layout.time_unit, layout.times, layout.site_count()}};
-  for (std::size_t axis = 0, stride = 1; axis < layout.coordinates.size(); ++axis) {
-    columns.push_back(
-        {std::string(1, "xyz"[axis]), layout.length_unit, layout.coordinates[axis], stride});
-    if (layout.is_grid()) stride *= layout.coordinates[axis].size();
-  }
-  return columns;
-}
-
-std::size_t row_count(const Layout& layout) {
-  return layout.rows.empty() ? value_count(layout.shape()) : layout.rows.size();
-}
 
 /// The values along the layout's axes, a part at a time.
 BytePieces pieces_in_layout(const std::vector<float>& values, const Layout& layout) {
@@ -82,94 +50,6 @@ void write_arrays(const Path& path, const Layout& layout, const std::vector<Name
   (ending_of(path) == ".mat" ? write_mat : write_npz)(path, arrays);
 }
 
-std::string header_row(const Layout& layout, const std::vector<NamedField>& fields) {
-  std::string text;
-  const auto add_title = [&](const std::string& name, const std::string& unit) {
-    // Any other unit is the user's own text, which could break the table.
-    text += fmt::format("{}{},", name, is_ep_unit(unit) ? " (" + unit + ")" : "");
-  };
-  for (const PlaceColumn& column : place_columns(layout)) add_title(column.name, column.unit);
-  for (const NamedField& field : fields)
-    add_title(field.name, field.name == "V" ? layout.potential_unit : "");
-  text.back() = '\n';
-  return text;
-}
-
-/// Turns samples into rows of text. A time or coordinate recurs in many, and is spelt only once.
-class RowSpeller {
- public:
-  RowSpeller(const Layout& layout, const std::vector<NamedField>& fields)
-      : rows_(layout.rows), fields_(fields), columns_(place_columns(layout)) {
-    for (const PlaceColumn& column : columns_) {
-      std::vector<Cell>& cells = cells_.emplace_back(column.values.size());
-      for (std::size_t i = 0; i < cells.size(); ++i)
-        cells[i].size = spell(column.values[i], cells[i].text.data()) - cells[i].text.data();
-    }
-  }
-
-  /// The rows from `first` up to `last`, which last as long as `room`.
-  std::string_view spell_rows(std::size_t first, std::size_t last, std::string& room) const {
-    room.resize((last - first) * (columns_.size() + fields_.size()) * sizeof(Cell));
-    char* end = room.data();
-    for (std::size_t row = first; row < last; ++row) {
-      const std::size_t sample = rows_.empty() ? row : rows_[row];
-      for (std::size_t c = 0; c < columns_.size(); ++c) {
-        const Cell& cell = cells_[c][columns_[c].index(sample)];
-        std::memcpy(end, &cell, sizeof(Cell));  // A fixed size is much the faster.
-        end += cell.size;
-      }
-      for (const NamedField& field : fields_) end = spell(field.values[sample], end);
-      end[-1] = '\n';
-    }
-    return {room.data(), end};
-  }
-
- private:
-  struct Cell {
-    std::array<char, 31> text;  ///< The longest double has 24 letters.
-    std::uint8_t size;
-  };
-
-  template <class Number>
-  static char* spell(Number number, char* to) {
-    return fmt::format_to(to, FMT_COMPILE("{},"), number);
-  }
-
-  const std::vector<std::uint32_t>& rows_;
-  const std::vector<NamedField>& fields_;
-  std::vector<PlaceColumn> columns_;
-  std::vector<std::vector<Cell>> cells_;
-};
-
-/// One thread writes a batch of rows while the others spell the next.
-void write_rows(OutputFile& file, const Layout& layout, const std::vector<NamedField>& fields) {
-  constexpr std::size_t kRowsInTask = 2048;
-  constexpr std::size_t kTasksInBatch = 32;
-  struct Part {
-    std::string room;
-    std::string_view text;
-  };
-  const RowSpeller speller(layout, fields);
-  const std::size_t rows = row_count(layout);
-  std::vector<Part> ready(kTasksInBatch);
-  std::vector<Part> next(kTasksInBatch);
-  const auto write_ready = [&] {
-    for (const Part& part : ready) file.write(part.text);
-  };
-  for (std::size_t batch = 0; batch < rows; batch += kTasksInBatch * kRowsInTask) {
-    parallel_for(1 + kTasksInBatch, [&](std::size_t task) {
-      if (task == 0) return write_ready();
-      const auto start = [&](std::size_t part) {
-        return std::min(rows, batch + part * kRowsInTask);
-      };
-      Part& part = next[task - 1];
-      part.text = speller.spell_rows(start(task - 1), start(task), part.room);
-    });
-    std::swap(ready, next);
-  }
-  write_ready();
-}
-
 }  // namespace
 
 void require_writable(const Path& path, const Layout& layout) {
@@ -188,13 +68,7 @@ void require_writable(const Path& path, const Layout& layout) {
 void write_recording(const Path& path, const Layout& layout,
                      const std::vector<NamedField>& fields) {
   require_writable(path, layout);
-  if (ending_of(path) != ".csv") return write_arrays(path, layout, fields);
-  replace_file(path, [&](const Path& temporary) {
-    OutputFile file(temporary);
-    file.write(header_row(layout, fields));
-    write_rows(file, layout, fields);
-    file.close();
-  });
+  (ending_of(path) == ".csv" ? write_sample_rows : write_arrays)(path, layout, fields);
 }
 
 }  // namespace auricle::io

@@ -59,7 +59,7 @@ struct TiffChannel {
   std::size_t first_byte;
 
   void operator()(const StoredArray& array, std::size_t /*values*/, const TakeBox& take) const {
-    TiffReader reader(path);
+    TiffReader reader(path, TiffReader::Use::kPixels);
     const TiffImage image = reader.image();
     const auto plane = std::make_unique_for_overwrite<char[]>(image.bytes());
     const Shape shape = array.stored_shape();
@@ -89,7 +89,7 @@ struct TiffChannel {
 }  // namespace
 
 FileContents open_tiff(const Path& path) {
-  TiffReader reader(path);
+  TiffReader reader(path, TiffReader::Use::kSurvey);
   const TiffImage image = reader.image();
   StoredArray array{.last_axis_fastest = true, .type = tiff_number_type(reader, path)};
   const auto compression = reader.field<std::uint16_t>(TIFFTAG_COMPRESSION);

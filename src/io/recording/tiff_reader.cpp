@@ -5,7 +5,7 @@
 
 namespace auricle::io {
 
-TiffReader::TiffReader(const Path& path) : path_(path) {
+TiffReader::TiffReader(const Path& path, Use use) : path_(path) {
   const std::unique_ptr<TIFFOpenOptions, decltype(&TIFFOpenOptionsFree)> options(
       TIFFOpenOptionsAlloc(), TIFFOpenOptionsFree);
   const auto note = [](TIFF*, void* flag, const char*, const char*, va_list) {
@@ -15,8 +15,7 @@ TiffReader::TiffReader(const Path& path) : path_(path) {
   TIFFOpenOptionsSetErrorHandlerExtR(options.get(), note, &complained_);
   TIFFOpenOptionsSetWarningHandlerExtR(options.get(), note, nullptr);
   TIFFOpenOptionsSetMaxSingleMemAlloc(options.get(), 1 << 30);
-  // "m": a mapped file would count as memory.
-  tiff_.reset(TIFFOpenExt(path.c_str(), "rm", options.get()));
+  tiff_.reset(TIFFOpenExt(path.c_str(), use == Use::kSurvey ? "r" : "rm", options.get()));
   if (!tiff_)
     throw InputError(path.string(), "this is not a TIFF file, or it is damaged or cut short");
 }

@@ -25,7 +25,11 @@ struct TiffImage {
 /// An open file that stands at one of its pages.
 class TiffReader {
  public:
-  explicit TiffReader(const Path& path);
+  /// A survey maps the file, which spares nine system calls a page. Mapped pixels would count as
+  /// memory beside the film.
+  enum class Use { kSurvey, kPixels };
+
+  TiffReader(const Path& path, Use use);
   TiffReader(const TiffReader&) = delete;  // The library holds a member's address.
   TiffReader& operator=(const TiffReader&) = delete;
 
