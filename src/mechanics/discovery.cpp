@@ -135,6 +135,7 @@ Discovery discover(std::vector<Specimen> specimens, const DiscoveryOptions& opti
         selection.study(), std::bind_front(&Selection::rediscover, &selection), progress);
   }
   judge(selection, result);
+  result.material.is_tentative = !result.determined || result.chosen.instability;
   return result;
 }
 

@@ -44,6 +44,8 @@ struct Material {
   };
   /// Empty for a single specimen.
   std::vector<Sample> samples;
+  /// Whether its discovery found it unstable, or not determined by the data.
+  bool is_tentative = false;
 };
 
 }  // namespace auricle::mechanics

@@ -4,6 +4,7 @@
 #include "io/law/law_file.hpp"
 #include "io/text.hpp"
 #include "workflow/mech_commands.hpp"
+#include "workflow/mech_summary.hpp"
 #include "workflow/run_folder.hpp"
 
 namespace auricle::workflow {
@@ -39,6 +40,7 @@ Outcome mech_export(const MechExportOptions& options) {
     const auto& [name, own, range] = sample_named(material, *options.sample);
     exported = {own, options.unit, range};
   }
+  exported.is_tentative = material.is_tentative;
   std::erase_if(exported.law.terms,
                 [](const mechanics::Term& term) { return term.amplitude == 0; });
   for (mechanics::Term& term : exported.law.terms) term.amplitude /= kilopascals;
@@ -55,6 +57,9 @@ Outcome mech_export(const MechExportOptions& options) {
         "elements:\n" +
         block;
   }
+  const std::vector<std::string> warnings = material_warnings(material);
+  outcome.result["warnings"] = warnings;
+  outcome.summary += warning_lines(warnings);
   return outcome;
 }
 

@@ -5,6 +5,7 @@
 #include "io/law/law_file.hpp"
 #include "io/table/answer_table.hpp"
 #include "io/text.hpp"
+#include "workflow/mech_summary.hpp"
 #include "workflow/mech_tables.hpp"
 #include "workflow/run_folder.hpp"
 
@@ -162,7 +163,8 @@ Outcome mech_predict(const MechPredictOptions& options, const Progress& progress
   const std::string decimal_mark{table.decimal_mark};
   io::write_file(options.output, std::move(table).text());
 
-  std::vector<std::string> warnings = tables.warnings;
+  std::vector<std::string> warnings = material_warnings(material);
+  std::ranges::copy(tables.warnings, std::back_inserter(warnings));
   std::ranges::move(predictor.warnings(), std::back_inserter(warnings));
   const std::size_t count = predictor.row_count;
   const std::size_t load_controlled = predictor.under_load;

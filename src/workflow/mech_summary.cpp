@@ -127,17 +127,14 @@ std::string rival_line(const Discovery& discovery) {
       mechanics::kStressNames[step.component], lowest, highest);
 }
 
-bool is_recommended(const Discovery& discovery) {
-  return discovery.determined && !discovery.chosen.instability;
-}
-
 /// The answer in two lines. The output is longer than a screen, so both its ends give it.
 std::string headline(const Discovery& discovery) {
   return fmt::format(
       "{}: {}\nMean R2 {:.4f}, {}, {}, {}. The evidence follows; its intervals and any warnings "
       "are at the end.\n\n",
-      is_recommended(discovery) ? "Recommended" : "Tentative", law_text(discovery.chosen.model),
-      discovery.chosen.score.mean_r2, discovery.chosen.instability ? "not stable" : "stable",
+      discovery.material.is_tentative ? "Tentative" : "Recommended",
+      law_text(discovery.chosen.model), discovery.chosen.score.mean_r2,
+      discovery.chosen.instability ? "not stable" : "stable",
       counted(discovery.rival_count, "rival"), counted(discovery.warnings.size(), "warning"));
 }
 
@@ -177,6 +174,11 @@ std::vector<ParameterSpread> parameter_spreads(const mechanics::Model& model) {
   return spreads;
 }
 
+std::vector<std::string> material_warnings(const mechanics::Material& material) {
+  if (!material.is_tentative) return {};
+  return {"the law is tentative; the warnings of the run that found it say why"};
+}
+
 std::string summarise(const Discovery& discovery) {
   const Assessment& chosen = discovery.chosen;
   std::string text = headline(discovery);
@@ -191,7 +193,7 @@ std::string summarise(const Discovery& discovery) {
           curve_table(discovery) + held_out_table(discovery) + frequency_line(discovery);
   text += fmt::format(
       "\n{} ({}):\n  {}{}\n{}MSE {:.5g} kPa^2, mean R2 {:.4f}, {}.\n{}",
-      is_recommended(discovery) ? "Recommended" : "Tentative, see the warnings",
+      discovery.material.is_tentative ? "Tentative, see the warnings" : "Recommended",
       discovery.criterion, chosen.model.laws.size() > 1 ? "all samples at once: " : "",
       formula(discovery.material.law), parameter_lines(discovery), chosen.score.mse,
       chosen.score.mean_r2, chosen.instability ? "not stable" : "stable", rival_line(discovery));

@@ -18,6 +18,9 @@ struct ParameterSpread {
 /// Such as "1 test" or "3 tests".
 [[nodiscard]] std::string counted(std::size_t count, std::string_view thing);
 
+/// What whoever uses a saved law should know of it.
+[[nodiscard]] std::vector<std::string> material_warnings(const mechanics::Material& material);
+
 /// The discovery, for people.
 [[nodiscard]] std::string summarise(const mechanics::Discovery& discovery);
 

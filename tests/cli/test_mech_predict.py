@@ -150,3 +150,13 @@ def test_a_long_table_keeps_its_order_and_gains_a_column_late(predict, tmp_path)
     assert [row["P1_kPa"] for row in found[:-1]] == pytest.approx(expected, abs=1e-11)
     assert found[-1]["P_shear_kPa"] == pytest.approx(1)
     assert {line.count(",") for line in (tmp_path / "out.csv").read_text().splitlines()} == {4}
+
+
+@pytest.mark.parametrize("options", [[], ["--include", "I1^2", "--terms", 1]])
+def test_a_tentative_law_stays_so(auricle, predict, examples, tmp_path, options):
+    data, run, out = examples / "atrium-left-synthetic.csv", tmp_path / "run", tmp_path / "law.c"
+    auricle("mech", "discover", data, "-o", run, "--resamples", 0, *options)
+    exported = auricle("mech", "export", run, "--to", "c", "-o", out)
+    for result in (exported, predict(run, read_rows(data))[1]):
+        assert ("tentative" in str(result["warnings"])) == bool(options)
+    assert ("TENTATIVE" in out.read_text()) == bool(options)

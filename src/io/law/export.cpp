@@ -18,6 +18,7 @@ std::string ExportedLaw::comment(std::string_view mark) const {
         fmt::format("The axes are orthogonal, and fibres bear tension {}.",
                     law.fibres == mechanics::Fibres::kBoth ? "and compression" : "only"));
   }
+  if (is_tentative) lines.emplace_back("TENTATIVE: see the warnings of the run that found it.");
   if (range) lines.emplace_back("Do not trust it outside the range it was fitted on:");
   for (std::size_t i = 0; range && i < range->size(); ++i) {
     lines.push_back(fmt::format("  {} from {:.4g} to {:.4g}", mechanics::kRangeNames[i],

@@ -12,6 +12,7 @@ struct ExportedLaw {
   mechanics::Law law;  ///< Its amplitudes are in `unit`, and none is zero.
   std::string_view unit;
   std::optional<mechanics::Range> range;
+  bool is_tentative = false;
 
   /// Says what the law is, its unit and its range, with `mark` before each line.
   [[nodiscard]] std::string comment(std::string_view mark) const;

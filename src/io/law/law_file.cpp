@@ -92,6 +92,7 @@ Json material_json(const mechanics::Material& material) {
     json["samples"].push_back({{"name", name}});
     add_law(json["samples"].back(), law, range);
   }
+  if (material.is_tentative) json["tentative"] = true;
   json["crc32"] = law_checksum(material);
   return json;
 }
@@ -104,6 +105,7 @@ mechanics::Material read_material(const Path& path) {
   const std::string where = path.string();
   try {
     mechanics::Material material{law_from(file, file, where), range_from(file)};
+    material.is_tentative = file.value("tentative", false);
     const Json none = Json::array();
     for (const Json& sample : file.contains("samples") ? file["samples"] : none) {
       material.samples.push_back({sample.at("name").get<std::string>(),

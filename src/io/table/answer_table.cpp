@@ -8,7 +8,7 @@
 namespace auricle::io {
 namespace {
 
-std::string_view written(double value, std::array<char, 32>& digits) {
+std::string_view answer_digits(double value, std::array<char, 32>& digits) {
   constexpr int kDigits = 14;
   const auto [end, error] = std::to_chars(digits.begin(), digits.end(), value + 0.0,  // No -0.
                                           std::chars_format::general, kDigits);
@@ -83,7 +83,7 @@ void AnswerTable::start_row(const BlockReader& reader, std::size_t row) {
 void AnswerTable::finish_row() {
   for (const auto& [text, is_number, answer] : row_) {
     std::array<char, 32> digits;
-    const std::string_view cell = answer ? written(*answer, digits) : text;
+    const std::string_view cell = answer ? answer_digits(*answer, digits) : text;
     if ((answer || is_number) && has_other_mark(cell, decimal_mark)) {
       append_cell(body_, with_marks_swapped(cell), separator);
     } else {

@@ -20,7 +20,7 @@ constexpr std::size_t kTellingBytes = 1 << 16;
 bool is_line_break(char c) { return c == '\n' || c == '\r'; }
 
 /// Where the line that breaks at `end` is over.
-std::size_t next_line(std::string_view text, std::size_t end) {
+std::size_t after_break(std::string_view text, std::size_t end) {
   const bool is_pair = end + 1 < text.size() && text[end] == '\r' && text[end + 1] == '\n';
   return std::min(text.size(), end + (is_pair ? 2 : 1));
 }
@@ -32,8 +32,11 @@ std::size_t end_of_line(std::string_view text, std::size_t from) {
 /// Of a text that ends with a line break.
 std::size_t count_lines(std::string_view text) {
   std::uint32_t count = 1;
-  for (std::size_t i = 1; i < text.size(); ++i)
-    count += (text[i - 1] == '\n') | ((text[i - 1] == '\r') & (text[i] != '\n'));
+  for (std::size_t i = 1; i < text.size(); ++i) {
+    const char last = text[i - 1];
+    const char next = text[i];
+    count += (last == '\n') | ((last == '\r') & (next != '\n'));  // No branch, so it vectorises.
+  }
   return count;
 }
 
@@ -61,7 +64,7 @@ class RowCutter {
 
  private:
   void leave_line(std::size_t end) {
-    rest_.text.remove_prefix(next_line(rest_.text, end));
+    rest_.text.remove_prefix(after_break(rest_.text, end));
     ++rest_.line;
   }
 
@@ -197,7 +200,7 @@ std::vector<DelimitedText::Part> DelimitedText::parts(const Part& whole, std::si
   if (whole.text.size() <= bytes || whole.text.find('"') != std::string_view::npos) return {whole};
   std::vector<Part> parts;
   for (std::string_view rest = whole.text; !rest.empty();) {
-    const std::size_t end = next_line(rest, end_of_line(rest, std::min(bytes, rest.size())));
+    const std::size_t end = after_break(rest, end_of_line(rest, std::min(bytes, rest.size())));
     parts.push_back({rest.substr(0, end), whole.line});
     rest.remove_prefix(end);
   }

@@ -168,8 +168,10 @@ void TissueTables::add_blocks(FoundBlocks found, const TableSettings& settings,
       throw InputError(sheet.place(),
                        fmt::format("there are more than {} blocks of numbers", kMostBlocks));
     if (!block.remarks.empty()) {
-      notes.push_back(fmt::format("{}: {} row(s) of remarks or totals, from here on, are not read",
-                                  sheet.place(block.remarks[0]), block.remarks.size()));
+      const std::size_t rows = block.remarks.size();
+      notes.push_back(fmt::format("{}: remarks or totals are not read{}",
+                                  sheet.place(block.remarks[0]),
+                                  rows > 1 ? fmt::format(", in {} rows from here on", rows) : ""));
     }
     std::vector<std::string> names = block.titles;
     if (found.blocks.size() == 1 && !settings.range) {
