@@ -289,3 +289,9 @@ def test_a_stated_name_may_not_come_twice_in_one_test(read, tmp_path):
     data = save(tmp_path / "data.csv", [["Weg", "Kraft", "Kraft"], *rows_of(L, P, 2 * P)])
     cause = read.refuses(data, *UNIAXIAL, "--columns", "Weg=stretch,Kraft=P_kPa")
     assert "two columns 'Kraft'; name the one you mean by its letter, such as B" in cause
+
+
+def test_sheets_are_said_to_be_one_specimen(auricle, tmp_path):
+    data = save(tmp_path / "data.xlsx", {name: block("uniaxial") for name in ("LA-1", "LA-2")})
+    assert "2 sheets of tests are taken as one specimen" in auricle("inspect", data)["notes"][0]
+    assert auricle("inspect", data, "--sample", "LA")["notes"] == []

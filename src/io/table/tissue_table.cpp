@@ -139,6 +139,12 @@ void TissueTables::add_source(const TableSource& source) {
       notes.push_back(fmt::format("{} holds no test", chosen[i]->place()));
     }
   }
+  if (used > 1 && source.settings.sample.empty() && !blocks.back().columns.sample) {
+    notes.push_back(fmt::format(
+        "{}: its {} sheets of tests are taken as one specimen; if they are several, list each "
+        "sheet with its sample in a .toml manifest",
+        source.file.string(), used));
+  }
 }
 
 void TissueTables::add_blocks(FoundBlocks found, const TableSettings& settings,
