@@ -1,10 +1,7 @@
 """Tables to and from CSV, without loss."""
 
-import csv
-import io
 import re
 from collections.abc import Iterable
-from contextlib import suppress
 from functools import cache
 from itertools import chain
 from typing import Any
@@ -17,6 +14,7 @@ from ._result import Content
 from ._types import Array
 
 NAME_COLUMNS = {"mode", "sample", "test"}
+CELL_END = b"\xff"
 
 
 def of_frame(frame: Any) -> bytes:
@@ -72,18 +70,16 @@ def _cell(value: object) -> str:
 
 
 def read_columns(content: Content, separator: str = ",", decimal: str = ".") -> dict[str, Array]:
-    lines = csv.reader(io.StringIO(str(content, "utf-8"), newline=""), delimiter=separator)
-    header = next(lines)
-    cells = list(chain.from_iterable(lines))
-    return {
-        name: _column(name, cells[index :: len(header)], decimal)
-        for index, name in enumerate(header)
-    }
+    columns: dict[str, Array] = {}
+    for cells, numbers in _native.split_columns(bytes(content), separator, decimal):
+        name = cells[: cells.index(CELL_END)].decode()
+        if numbers is None or name.lower() in NAME_COLUMNS:
+            columns[name] = np.array(list(map(cache(_text), cells.split(CELL_END)[1:-1])))
+        else:
+            columns[name] = np.frombuffer(numbers)
+    return columns
 
 
-def _column(name: str, cells: list[str], decimal: str) -> Array:
-    if name.lower() not in NAME_COLUMNS:
-        with suppress(ValueError):
-            return np.array([cell.replace(decimal, ".") or "nan" for cell in cells], float)
+def _text(cell: bytes) -> str:
     # The apostrophe only keeps a spreadsheet from running the text.
-    return np.array([cell[1:] if cell[:2] in ("'-", "'+", "'=", "'@") else cell for cell in cells])
+    return (cell[1:] if cell.startswith((b"'-", b"'+", b"'=", b"'@")) else cell).decode()

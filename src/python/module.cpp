@@ -16,6 +16,7 @@
 #include "cli/program.hpp"
 #include "cli/terminal.hpp"
 #include "io/recording/array_file.hpp"
+#include "io/table/delimited.hpp"
 #include "workflow/run_folder.hpp"
 
 namespace nb = nanobind;
@@ -116,6 +117,11 @@ void save_file(const io::Path& path, const std::vector<io::Path>& inputs, const 
   io::write_file(path, {bytes.c_str(), bytes.size()});
 }
 
+template <class Number>
+nb::bytearray bytes_of(const std::vector<Number>& values) {
+  return nb::bytearray(values.data(), values.size() * sizeof(Number));
+}
+
 using Numbers = nb::ndarray<const double, nb::ndim<1>, nb::c_contig>;
 using Column = std::variant<Numbers, std::vector<std::string_view>>;
 
@@ -139,12 +145,39 @@ nb::bytes join_columns(const std::vector<Column>& columns) {
   return nb::bytes(text.data(), text.size());
 }
 
+/// For each column of a written table, its cells with the header, each ended by the byte 255, which
+/// UTF-8 never has; and its doubles, unless a cell holds other text.
+nb::list split_columns(const nb::bytes& content, char separator, char mark) {
+  struct Split {
+    std::string cells;
+    std::vector<double> numbers;
+    bool has_text = false;
+  };
+  std::vector<Split> splits;
+  const auto take = [&](const io::DelimitedText::Row& row) {
+    const bool is_header = splits.empty();
+    if (is_header) splits.resize(row.cells.size());
+    for (std::size_t i = 0; i < splits.size(); ++i) {
+      const std::string_view cell = i < row.cells.size() ? row.cells[i] : "";
+      splits[i].cells.append(cell) += '\xff';
+      if (is_header) continue;
+      splits[i].numbers.push_back(cell.empty() ? NAN : row.numbers[i].value_or(NAN));
+      splits[i].has_text |= !cell.empty() && !row.numbers[i];
+    }
+    return true;
+  };
+  io::for_each_written_row({content.c_str(), content.size()}, separator, mark, take);
+  nb::list columns;
+  for (const auto& [cells, numbers, has_text] : splits) {
+    columns.append(nb::make_tuple(nb::bytes(cells.data(), cells.size()),
+                                  has_text ? nb::none() : nb::object(bytes_of(numbers))));
+  }
+  return columns;
+}
+
 /// For each array, its bytes with the first axis fastest, their NumPy type, and its shape.
 nb::dict read_arrays(const io::Path& path) {
   const io::ArrayFile file(path);
-  const auto bytes_of = [](const auto& values) {
-    return nb::bytearray(values.data(), values.size() * sizeof(values[0]));
-  };
   nb::dict arrays;
   for (const auto& [name, stored] : file.contents().arrays) {
     arrays[name.c_str()] =
@@ -196,6 +229,7 @@ NB_MODULE(_native, module) {
     return io::to_text(cli::options_of(command));
   });
   module.def("join_columns", join_columns);
+  module.def("split_columns", split_columns);
   module.def("read_arrays", read_arrays);
   module.def("save_run", save_run);
   module.def("save_file", save_file);

@@ -210,6 +210,11 @@ std::vector<DelimitedText::Part> DelimitedText::parts(const Part& whole, std::si
   return parts;
 }
 
+void for_each_written_row(std::string_view text, char separator, char mark,
+                          const DelimitedText::TakeRow& take) {
+  RowCutter("table", {text}, separator, mark).cut(take);
+}
+
 void append_cell(std::string& text, std::string_view cell, char separator) {
   const bool is_quoted = std::ranges::any_of(
       cell, [&](char c) { return c == separator || c == '"' || is_line_break(c); });

@@ -57,6 +57,10 @@ class DelimitedText {
   MarkTally marks_;
 };
 
+/// `DelimitedText::for_each_row` for UTF-8 that Auricle wrote with this separator and decimal mark.
+void for_each_written_row(std::string_view text, char separator, char mark,
+                          const DelimitedText::TakeRow& take);
+
 /// Quotes the cell if need be. Text that a spreadsheet would run as a formula gets an apostrophe
 /// before it.
 void append_cell(std::string& text, std::string_view cell, char separator);
