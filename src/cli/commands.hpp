@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "core/progress.hpp"
+#include "io/text.hpp"
 #include "workflow/outcome.hpp"
 
 namespace auricle::cli {
@@ -22,6 +23,7 @@ CLI::Option* add_comma_list(CLI::App& command, const std::string& name, std::vec
                             const std::string& form, const std::string& help) {
   return command.add_option(name, list, help)
       ->delimiter(',')
+      ->transform([](const std::string& item) { return std::string(io::trimmed(item)); })
       ->allow_extra_args(false)
       ->type_name(form);
 }

@@ -4,6 +4,7 @@
 #include "io/law/law_file.hpp"
 #include "workflow/ep_training.hpp"
 #include "workflow/inspect_kinds.hpp"
+#include "workflow/mech_summary.hpp"
 
 namespace auricle::workflow {
 namespace {
@@ -65,6 +66,7 @@ Outcome inspect_law(const io::Path& file) {
   } else {
     found.warn("the law has no fitted range, so predictions cannot be checked against one");
   }
+  for (const std::string& warning : material_warnings(material)) found.warn(warning);
   return std::move(found).finish("Ready for mech predict and mech export.");
 }
 

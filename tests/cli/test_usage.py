@@ -22,3 +22,9 @@ def test_an_edited_example_is_replaced_only_by_force(auricle, examples, tmp_path
     assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
     auricle("example", "-o", tmp_path, "--force")
     assert edited.read_bytes() == (examples / "spiral.toml").read_bytes()
+
+
+def test_a_list_may_have_spaces_after_its_commas(auricle, examples, tmp_path):
+    fit = ("ep", "fit", examples / "strand.csv", "-o", tmp_path, "--model", "mitchell-schaeffer")
+    result = auricle(*fit, "--steps", 1, "--estimate", "D, tau_out", "--set", "D=0.2, tau_out=5")
+    assert result["parameters"]["tau_out"]["first_guess"] == 5
