@@ -82,11 +82,17 @@ std::vector<int> nearest_sources(const Case& setup, const Tissue& tissue) {
   return sources;
 }
 
-void require_same_extent(const Case& setup) {
+/// A state may cover all the sites, or only the tissue among them.
+void require_same_extent(const Case& setup, const Tissue& tissue) {
   const geometry::Box saved = geometry::bounds(setup.initial.points);
-  const geometry::Box own = geometry::bounds(sites_of(setup.domain));
-  if (norm(saved.low - own.low) + norm(saved.high - own.high) >
-      0.25 * norm(saved.high - saved.low)) {
+  const auto matches = [&](const geometry::Box& box) {
+    return norm(saved.low - box.low) + norm(saved.high - box.high) <=
+           0.25 * norm(saved.high - saved.low);
+  };
+  if (matches(geometry::bounds(sites_of(setup.domain)))) return;
+  std::vector<geometry::Point> nodes(tissue.nodes);
+  for (std::size_t node = 0; node < nodes.size(); ++node) nodes[node] = tissue.position(node);
+  if (const geometry::Box own = geometry::bounds(nodes); !matches(own)) {
     throw InputError(setup.initial.where,
                      fmt::format("the state runs from {}, but the domain from {}",
                                  extent_text(saved), extent_text(own)),
@@ -98,7 +104,7 @@ void require_same_extent(const Case& setup) {
 
 void set_initial_state(const Case& setup, const Tissue& tissue, Stepper& stepper) {
   const InitialState& initial = setup.initial;
-  if (!initial.points.empty()) require_same_extent(setup);
+  if (!initial.points.empty()) require_same_extent(setup, tissue);
   std::vector<int> sources;
   for (const auto& [name, values] : initial.values) {
     const std::span state = stepper.values(setup.model.variable_index(name, initial.where));

@@ -27,14 +27,10 @@ class SimulationFiles {
         empty_{setup.domain, setup.model.milliseconds_per_time_unit,
                parameter_values(setup).dump()},
         recording_(folder.stage("recording"), format, empty_, frame_count(setup)),
-        maps_(folder.stage("maps"), format, empty_, 1) {
-    const auto* const grid = std::get_if<geometry::Grid>(&setup.domain);
-    if (grid != nullptr && !grid->mask.empty()) {
-      recording_.put("mask", std::vector<float>(grid->mask.begin(), grid->mask.end()));
-    }
-  }
+        maps_(folder.stage("maps"), format, empty_, 1) {}
 
   void add(const simulation::Frame& frame) {
+    if (frames_ == 0) put_mask();
     recording_.begin_frame(frame.time);
     for (std::size_t i = 0; i < frame.variables.size(); ++i) {
       const std::string name = io::stored_name(setup_.model.variables[i].name);
@@ -65,6 +61,12 @@ class SimulationFiles {
   }
 
  private:
+  void put_mask() {
+    const auto* const grid = std::get_if<geometry::Grid>(&setup_.domain);
+    if (grid == nullptr || grid->mask.empty()) return;
+    recording_.put("mask", std::vector<float>(grid->mask.begin(), grid->mask.end()));
+  }
+
   void add_tips(double time, const std::vector<simulation::Tip>& tips) {
     if (!tips_) tips_.emplace(folder_.stage("tips.csv")).write("t,x,y,z,chirality\n");
     for (const auto& [position, chirality] : tips) {
@@ -92,8 +94,9 @@ double map_quantile(std::vector<float> values, double share) {
 }
 
 io::Json map_figures(const simulation::Maps& maps, double milliseconds) {
-  const auto activated = [](float time) { return !std::isnan(time); };
-  return {{"activated_sites", std::ranges::count_if(maps.activation_time, activated)},
+  const auto is_known = [](float time) { return !std::isnan(time); };
+  return {{"activated_sites", std::ranges::count_if(maps.activation_time, is_known)},
+          {"recovered_sites", std::ranges::count_if(maps.duration, is_known)},
           {"last_activation_ms", map_quantile(maps.activation_time, 1) * milliseconds},
           {"median_apd_ms", map_quantile(maps.duration, 0.5) * milliseconds},
           {"median_velocity_m_per_s", map_quantile(maps.velocity, 0.5) / milliseconds}};
@@ -148,6 +151,7 @@ std::string simulation_summary(const io::Json& result, const io::Path& folder) {
   line("maps", "activated_sites", "sites activated        {:.0f}");
   line("maps", "last_activation_ms", "last activation        {:.1f} ms");
   line("maps", "median_velocity_m_per_s", "median velocity        {:.3g} m/s");
+  line("maps", "recovered_sites", "sites recovered        {:.0f}");
   line("maps", "median_apd_ms", "median duration (APD)  {:.1f} ms");
   line("tips", "most", "most rotor tips        {:.0f}");
   return text + warning_lines(result["warnings"].get<std::vector<std::string>>());

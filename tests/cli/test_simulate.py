@@ -157,6 +157,36 @@ def test_a_saved_state_continues_the_run(simulate):
     assert np.array_equal(simulate.recording["V"], whole["V"][..., 5:])
 
 
+def test_a_run_on_a_small_part_of_its_grid_continues(simulate):
+    grid = "[grid]\ncells = [30, 12]\nspacing = 0.5\nhole = { box = { x = [5, 20] } }"
+    case = ALIEV_PANFILOV, grid, excite("box = { x = [0, 1] }")
+    simulate(*case, "[time]\nend = 4")
+    whole = simulate.recording["V"]
+    simulate(*case, "[time]\nend = 2\n[output]\nstate = true")
+    simulate(*case, "[time]\nend = 4\n[initial]\nfile = 'run/state.mat'")
+    assert np.array_equal(simulate.recording["V"], whole[..., 2:], equal_nan=True)
+
+
+def test_a_start_from_a_number_in_quotes(simulate):
+    simulate(ALIEV_PANFILOV, CABLE, "[time]\nend = 1\n[initial]\nV = '0.25'")
+    assert simulate.recording["V"][:, 0] == pytest.approx(0.25)
+
+
+def test_the_result_counts_the_sites_behind_the_median_duration(simulate):
+    found = simulate(ALIEV_PANFILOV, CABLE, "[time]\nend = 40", excite("box = { x = [0, 2] }"))
+    recovered = np.isfinite(simulate.maps["apd"]).sum()
+    assert 0 < recovered < found["maps"]["activated_sites"]
+    assert found["maps"]["recovered_sites"] == recovered
+
+
+def test_a_run_that_diverges_before_its_first_frame_leaves_no_scraps(auricle, simulate):
+    grid = "[grid]\ncells = [400, 400]\nspacing = 0.5\nhole = { box = { x = [5, 200] } }"
+    lead_in = "[time]\nstart = -9\nend = 1\n[initial]\nV = 1\nw = -9\n[solver]\nrefine = 1"
+    assert auricle.run(*simulate.words(ALIEV_PANFILOV, grid, lead_in)).returncode == 1
+    names = {path.name for path in simulate.run.iterdir()}
+    assert names == {"maps.mat", "report.html", "result.json"}
+
+
 def test_a_start_from_arrays_on_the_sites(simulate):
     x, y = np.meshgrid(np.arange(20) + 0.5, np.arange(16) + 0.5, indexing="ij")
     start = np.cos(np.pi * x / 20) ** 2 * np.cos(np.pi * y / 16) ** 2

@@ -68,7 +68,7 @@ void read_initial_state(const TomlValue& table, CaseInputs& inputs, simulation::
   for (const auto& variable : setup.model.variables) {
     const std::string name(variable.name);
     const auto given = table.find(stored_name(name));
-    if (given && !given->is_text()) {
+    if (given && !(given->is_text() && table.find("file"))) {
       setup.initial.values[name] = {static_cast<float>(given->number())};
     } else if (given || table.find("file")) {
       arrays[name] = given ? given->text() : stored_name(name);
