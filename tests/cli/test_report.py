@@ -238,6 +238,16 @@ def test_a_long_fine_simulation_stays_under_ten_megabytes(simulate):
     assert 5e6 < (simulate.run / "report.html").stat().st_size < 10e6
 
 
+def test_the_page_opens_on_a_frame_that_has_a_phase(simulate, view):
+    sheet = "[grid]\ncells = [12, 12]\nspacing = 0.5\n[time]\nend = 12"
+    simulate(ALIEV_PANFILOV, sheet, excite("box = { x = [0, 2] }"))
+    phase = movie(page_data(simulate.run)["movies"]["phase"])
+    assert np.isnan(phase[4]).all()
+    assert np.isfinite(
+        phase[int(view(simulate.run).page.get_by_role("slider").input_value())]
+    ).all()
+
+
 def test_a_diverged_simulation_says_so_first(auricle, simulate, view):
     shock = excite("box = { x = [5, 6] }\ngates = { w = -20 }", start=3.1)
     auricle.run(*simulate.words(ALIEV_PANFILOV, CABLE, "[time]\nend = 9", shock))

@@ -94,8 +94,9 @@ function phaseFields({ phase }, tipsAt) {
 function phaseCaption({ phase_delay: delay, beats }) {
   if (!delay) return "";
   return (
-    `The phase is the angle of the potential now and about ${number(delay, 2)} ms earlier, each less ` +
-    `${beats.activation_level}. A rotor tip is a point that every phase meets.`
+    `The phase is the angle of the potential now and about ${number(delay, 2)} ms earlier, ` +
+    `each less ${beats.activation_level}; until then it is grey. ` +
+    "A rotor tip is a point that every phase meets."
   );
 }
 
@@ -161,7 +162,8 @@ function addBeatMaps(main, stage, fields, { beats, tissue }) {
       `${beats.activation_level} and ends when it falls through ${beats.recovery_level}.`,
     beats.step && `It is timed on the reconstruction, sampled every ${number(beats.step, 2)} ms.`,
     beats.step && tissue.solid && "The speed is that of the front's trace along the surface.",
-    tissue.kind !== "line" && "Grey marks points with no such beat.",
+    tissue.kind !== "line" &&
+      "Grey marks points with no such beat, and for the speed those that fire all at once.",
     !fields.some(({ name }) => name === "duration") && "No beat ended in time to have a duration.",
   ];
   addMapFigure(section, stage, fields, {

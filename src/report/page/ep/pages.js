@@ -43,11 +43,14 @@ function simulationPage(main, report) {
     `${counted(solver.nodes, "node")} in the solver, and steps of up to ${step} ms`,
   );
   addVerdict(main, simulationVerdict(result));
+  const ofSites = (count) =>
+    maps ? `${count.toLocaleString("en")} of ${result.sites.toLocaleString("en")}` : NO_VALUE;
   addScores(main, [
-    ["Sites activated", maps?.activated_sites.toLocaleString("en") ?? NO_VALUE],
+    ["Sites activated", ofSites(maps?.activated_sites)],
     ["Last activation", `${fixed(maps?.last_activation_ms, 1)} ms`],
     ["Median conduction velocity", `${number(maps?.median_velocity_m_per_s, 3)} m/s`],
-    ["Median duration (APD)", `${fixed(maps?.median_apd_ms, 1)} ms`],
+    ["Sites recovered", ofSites(maps?.recovered_sites)],
+    ["Their median duration (APD)", `${fixed(maps?.median_apd_ms, 1)} ms`],
     ["Most rotor tips at once", number(result.tips?.most)],
   ]);
   const stage = Stage.orExcuse(main, report);

@@ -4,12 +4,14 @@ const SECONDS_PER_FRAME = 0.07;
 
 class Player {
   /** `heldOut` says which frames the fit did not see. */
-  constructor(times, potential, heldOut = []) {
+  constructor(times, { potential, phase }, heldOut = []) {
     Object.assign(this, { times, heldOut, listeners: [] });
     // It opens where there is most to see, on a held-out frame if it can: that is the fairer sight.
-    const inner = d3.range(Math.floor(0.2 * times.length), Math.ceil(0.8 * times.length));
-    const unseen = inner.filter((frame) => heldOut[frame]);
-    const frames = unseen.length > 0 ? unseen : inner;
+    const hasPhase = (frame) => phase?.row(frame).some(Number.isFinite);
+    const frames = [(frame) => heldOut[frame], hasPhase].reduce(
+      (list, isBetter) => (list.some(isBetter) ? list.filter(isBetter) : list),
+      d3.range(Math.floor(0.2 * times.length), Math.ceil(0.8 * times.length)),
+    );
     this.frame = frames[indexOfLeast(frames, (frame) => -d3.variance(potential.row(frame)) || 0)];
   }
 

@@ -7,7 +7,7 @@ class Stage {
     this.gates = gateFields(readMovies(report.gates));
     this.maps = mapFields(report);
     this.tissue = { ...report.tissue, points: readRows(report.tissue.points) };
-    this.player = new Player(report.times, this.movies.potential, report.held_out);
+    this.player = new Player(report.times, this.movies, report.held_out);
     this.tips = (report.tips ? readRows(report.tips) : []).map(([frame, x, y, z, chirality]) => ({
       frame,
       at: [x, y, z],
