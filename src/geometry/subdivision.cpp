@@ -5,7 +5,6 @@
 #include <cstdint>
 #include <map>
 #include <memory_resource>
-#include <unordered_map>
 
 namespace auricle::geometry {
 namespace {
@@ -73,9 +72,11 @@ Quadruple best_order(const Mesh& mesh, std::size_t element) {
 class FineNodes {
  public:
   FineNodes(const Mesh& coarse, int parts, Subdivision& result)
-      : coarse_(coarse), parts_(parts), result_(result), kept_(coarse.nodes.size(), -1) {
-    added_.reserve(coarse.nodes.size() * (std::lround(std::pow(parts, coarse.dimension())) - 1));
-  }
+      : coarse_(coarse),
+        parts_(parts),
+        result_(result),
+        kept_(coarse.nodes.size(), -1),
+        added_(parts > 1 ? coarse.nodes.size() : 0, &memory_) {}
 
   int number(const Quadruple& corners, const Quadruple& weights) {
     int& number = slot(corners, weights);
@@ -98,11 +99,6 @@ class FineNodes {
  private:
   /// Coarse nodes with their weights, sorted: the same from every element that shares the node.
   using Key = std::array<std::uint64_t, 4>;
-  struct Hash {
-    std::size_t operator()(const Key& key) const {
-      return ((key[0] * 1000003 + key[1]) * 1000003 + key[2]) * 1000003 + key[3];
-    }
-  };
 
   int& slot(const Quadruple& corners, const Quadruple& weights) {
     Key key{};
@@ -110,8 +106,8 @@ class FineNodes {
       if (weights[k] == parts_) return kept_[corners[k]];
       if (weights[k] > 0) key[k] = static_cast<std::uint64_t>(corners[k]) << 32 | weights[k];
     }
-    std::ranges::sort(key);
-    return added_.try_emplace(key, -1).first->second;
+    std::ranges::sort(key, std::greater{});
+    return added_[key.front() >> 32].try_emplace(key, -1).first->second;
   }
 
   const Mesh& coarse_;
@@ -119,7 +115,8 @@ class FineNodes {
   Subdivision& result_;
   std::vector<int> kept_;
   std::pmr::monotonic_buffer_resource memory_;
-  std::pmr::unordered_map<Key, int, Hash> added_{&memory_};
+  /// By their highest coarse node. One table for all would scatter neighbours through memory.
+  std::pmr::vector<std::pmr::map<Key, int>> added_;
   SparseRow row_;
 };
 

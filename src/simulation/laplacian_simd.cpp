@@ -53,15 +53,16 @@ void apply_stencil(const Stencil stencil, const float* u, std::size_t begin, std
   const std::array<std::ptrdiff_t, 3> strides{1, nx, std::ptrdiff_t{nx} * ny};
   std::array<int, 3> cell{static_cast<int>(begin % nx), static_cast<int>(begin / nx % ny),
                           static_cast<int>(begin / nx / ny)};
+  // To the rows on either side. These change only near a wall.
+  std::array<std::array<std::ptrdiff_t, 4>, 3> offsets{};
   for (std::size_t node = begin; node < end;) {
-    std::array<std::array<const float*, 4>, 3> rows{};
 #pragma GCC unroll 2
     for (int axis = 1; axis < kDimension; ++axis) {
-      const auto row = [&](int by) {
-        return u + node +
-               (mirrored(cell[axis] + by, stencil.cells[axis]) - cell[axis]) * strides[axis];
+      if (node != begin && cell[axis] > 2 && cell[axis] + 2 < stencil.cells[axis]) continue;
+      const auto offset = [&](int by) {
+        return (mirrored(cell[axis] + by, stencil.cells[axis]) - cell[axis]) * strides[axis];
       };
-      rows[axis] = {row(-1), row(1), row(-2), row(2)};
+      offsets[axis] = {offset(-1), offset(1), offset(-2), offset(2)};
     }
     const int count = static_cast<int>(std::min<std::size_t>(nx - cell[0], end - node));
     for (int i = 0; i < count; i += kLanes) {
@@ -70,7 +71,9 @@ void apply_stencil(const Stencil stencil, const float* u, std::size_t begin, std
                              hn::Set(kFloats, stencil.far[0]));
 #pragma GCC unroll 2
       for (int axis = 1; axis < kDimension; ++axis) {
-        const auto at = [&](int k) HWY_ATTR { return hn::LoadU(kFloats, rows[axis][k] + i); };
+        const auto at = [&](int k) HWY_ATTR {
+          return hn::LoadU(kFloats, u + node + i + offsets[axis][k]);
+        };
         sum = add_pair(sum, hn::Set(kFloats, stencil.near[axis]), centre, at(0), at(1));
         sum = add_pair(sum, hn::Set(kFloats, stencil.far[axis]), centre, at(2), at(3));
       }
