@@ -2,24 +2,12 @@
 
 #include <atomic>
 
-#include "core/blocks.hpp"
-#include "core/subnormals.hpp"
+#include "simulation/over_nodes.hpp"
 
 namespace auricle::calibration {
 namespace {
 
-/// One block a thread keeps its nodes in its cache, but a small block is not worth a thread.
-template <class Task>
-void over_nodes(std::size_t nodes, const Task& task) {
-  const auto guarded = [&](std::size_t begin, std::size_t end) {
-    const WithoutSubnormals guard;
-    task(begin, end);
-  };
-  const std::size_t groups = nodes / thread_count() / simulation::kGroup + 1;
-  const std::size_t block = std::max<std::size_t>(groups * simulation::kGroup, 4096);
-  if (nodes <= block) return guarded(0, nodes);
-  parallel_blocks(nodes, block, guarded);
-}
+using simulation::over_nodes;
 
 /// A clamped potential has its clamp's value, and so no derivative: give that a `factor` of 0.
 void hold(const Steps& steps, float* potential, float factor) {

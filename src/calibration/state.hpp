@@ -17,7 +17,7 @@ class State {
   /// All zero.
   State(std::size_t variables, std::size_t nodes)
       : nodes_(nodes),
-        stride_(((nodes + kGroup - 1) / kGroup + 4) * kGroup),
+        stride_(simulation::padded_size(nodes)),
         groups_(variables * stride_ / kGroup) {}
 
   [[nodiscard]] std::size_t variables() const { return groups_.size() * kGroup / stride_; }

@@ -2,49 +2,18 @@
 
 #include <algorithm>
 
-#include "core/blocks.hpp"
+#include "geometry/finite_elements.hpp"
 #include "geometry/nearest.hpp"
+#include "simulation/tissue.hpp"
 
 namespace auricle::calibration {
-namespace {
 
 using geometry::SparseRow;
 
-/// Lagrange's weights for the `width` cells around `place`, which counts cells from the first.
-SparseRow axis_weights(double place, int cells, int width) {
-  SparseRow row;
-  const int first = static_cast<int>(std::floor(place)) + 1 - width / 2;
-  for (int i = first; i < first + width; ++i) {
-    double weight = 1;
-    for (int j = first; j < first + width; ++j) weight *= i == j ? 1 : (place - j) / (i - j);
-    const auto cell = std::clamp<std::ptrdiff_t>(simulation::mirrored(i, cells), 0, cells - 1);
-    if (std::abs(weight) > 1e-7) row.add(static_cast<int>(cell), weight);
-  }
-  return row;
-}
-
-std::array<double, 4> barycentric(const geometry::Mesh& mesh, int element, const Point& point) {
-  const geometry::ElementShape shape = element_shape(mesh, element);
-  std::array<double, 4> shares{1, 1, 1, 1};
-  for (int c = 0; c < mesh.corners; ++c) {
-    shares[c] += dot(shape.gradients[c], point - mesh.nodes[mesh.element(element)[c]]);
-  }
-  return shares;
-}
-
-}  // namespace
-
 Vector apply(const Weights& weights, const Eigen::Ref<const Vector>& values) {
   Vector result(weights.rows());
-  parallel_blocks(weights.rows(), 2048, [&](std::size_t begin, std::size_t end) {
-    for (std::size_t row = begin; row < end; ++row) {
-      double sum = 0;
-      for (int k = weights.starts[row]; k < weights.starts[row + 1]; ++k) {
-        sum += weights.values[k] * values[weights.columns[k]];
-      }
-      result[row] = static_cast<float>(sum);
-    }
-  });
+  multiply(weights, std::span(values.data(), values.size()),
+           std::span(result.data(), result.size()));
   return result;
 }
 
@@ -64,7 +33,8 @@ Weights grid_weights(const geometry::Grid& grid, std::span<const Point> points, 
     std::array<SparseRow, 3> axes;
     for (int axis = 0; axis < 3; ++axis) {
       const double place = (points[point][axis] - grid.origin[axis]) / grid.spacing[axis] - 0.5;
-      axes[axis] = axis_weights(grid.cells[axis] > 1 ? place : 0, grid.cells[axis], width);
+      axes[axis] =
+          simulation::lagrange_weights(grid.cells[axis] > 1 ? place : 0, grid.cells[axis], width);
     }
     for (const auto& [z, along_z] : axes[2].entries) {
       for (const auto& [y, along_y] : axes[1].entries) {

@@ -5,8 +5,6 @@
 namespace auricle::geometry {
 namespace {
 
-using Barycentric = std::array<double, 4>;
-
 /// Points that fill a simplex evenly.
 std::vector<Barycentric> simplex_samples(int corners) {
   constexpr int kLevels = 8;
@@ -38,6 +36,15 @@ Barycentric covered_shares(const Mesh& mesh, std::span<const int> corners, const
 }
 
 }  // namespace
+
+Barycentric barycentric(const Mesh& mesh, std::size_t element, const Point& point) {
+  const ElementShape shape = element_shape(mesh, element);
+  Barycentric shares{1, 1, 1, 1};
+  for (int k = 0; k < mesh.corners; ++k) {
+    shares[k] += dot(shape.gradients[k], point - mesh.nodes[mesh.element(element)[k]]);
+  }
+  return shares;
+}
 
 SparseMatrix stiffness(const Mesh& mesh, const TensorField& diffusion) {
   const ElementsAtNodes elements_at(mesh);

@@ -11,6 +11,12 @@ namespace auricle::geometry {
 /// Gives an element's diffusion tensor. It is called from several threads.
 using TensorField = std::function<Tensor(std::size_t element)>;
 
+using Barycentric = std::array<double, 4>;
+
+/// The hat function of each corner of an element at `point`, which may lie outside it. A triangle's
+/// fourth is 1, so the least of all four tells how deep inside the point is.
+[[nodiscard]] Barycentric barycentric(const Mesh& mesh, std::size_t element, const Point& point);
+
 /// Symmetric and positive semi-definite. A node in no element has an empty row.
 [[nodiscard]] SparseMatrix stiffness(const Mesh& mesh, const TensorField& diffusion);
 

@@ -59,17 +59,22 @@ SparseMatrix build_rows(std::size_t rows,
   return whole;
 }
 
-std::vector<float> interpolate(const SparseMatrix& weights, std::span<const float> values) {
-  std::vector<float> result(weights.rows());
-  parallel_blocks(result.size(), kRowsPerTask, [&](std::size_t begin, std::size_t end) {
+void multiply(const SparseMatrix& matrix, std::span<const float> values, std::span<float> product,
+              float if_empty) {
+  parallel_blocks(matrix.rows(), kRowsPerTask / 2, [&](std::size_t begin, std::size_t end) {
     for (std::size_t i = begin; i < end; ++i) {
-      double sum = weights.starts[i] == weights.starts[i + 1] ? NAN : 0;
-      for (int k = weights.starts[i]; k < weights.starts[i + 1]; ++k) {
-        sum += weights.values[k] * values[weights.columns[k]];
+      double sum = matrix.starts[i] == matrix.starts[i + 1] ? if_empty : 0;
+      for (int k = matrix.starts[i]; k < matrix.starts[i + 1]; ++k) {
+        sum += matrix.values[k] * values[matrix.columns[k]];
       }
-      result[i] = static_cast<float>(sum);
+      product[i] = static_cast<float>(sum);
     }
   });
+}
+
+std::vector<float> interpolate(const SparseMatrix& weights, std::span<const float> values) {
+  std::vector<float> result(weights.rows());
+  multiply(weights, values, result, NAN);
   return result;
 }
 

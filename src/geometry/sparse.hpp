@@ -30,6 +30,10 @@ struct SparseRow {
 [[nodiscard]] SparseMatrix build_rows(std::size_t rows,
                                       const std::function<void(std::size_t, SparseRow&)>& fill);
 
+/// Sets `product` to the matrix times `values`. An empty row gives `if_empty`.
+void multiply(const SparseMatrix& matrix, std::span<const float> values, std::span<float> product,
+              float if_empty = 0);
+
 /// The product with `values`, where rows hold weights of interpolation. An empty row gives NaN.
 [[nodiscard]] std::vector<float> interpolate(const SparseMatrix& weights,
                                              std::span<const float> values);

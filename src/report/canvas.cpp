@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "geometry/finite_elements.hpp"
 #include "geometry/nearest.hpp"
 #include "report/arrays.hpp"
 #include "report/surface.hpp"
@@ -107,13 +108,9 @@ std::vector<SparseRow> rasterised(const Mesh& mesh, const Grid& image) {
       const double count = (place[axis] - image.origin[axis]) / image.spacing[axis];
       return std::clamp(static_cast<int>(count), 0, image.cells[axis] - 1);
     };
-    const geometry::ElementShape shape = element_shape(mesh, t);
     for (int y = pixel_at(box.low, 1); y <= pixel_at(box.high, 1); ++y) {
       for (int x = pixel_at(box.low, 0); x <= pixel_at(box.high, 0); ++x) {
-        Point shares;
-        for (int k = 0; k < 3; ++k) {
-          shares[k] = 1 + dot(shape.gradients[k], image.centre({x, y, 0}) - at[k]);
-        }
+        const geometry::Barycentric shares = barycentric(mesh, t, image.centre({x, y, 0}));
         SparseRow& row = rows[image.index({x, y, 0})];
         if (std::ranges::min(shares) < -1e-6 || !row.entries.empty()) continue;
         for (int k = 0; k < 3; ++k) row.add(corners[k], shares[k]);

@@ -15,13 +15,7 @@ using geometry::SparseRow;
 /// Cubic interpolation between two rows of cells that span the same length, mirrored at the walls.
 SparseMatrix cubic_weights(int from, int to) {
   return geometry::build_rows(to, [&](std::size_t cell, SparseRow& row) {
-    const double place = (static_cast<double>(cell) + 0.5) * from / to - 0.5;
-    const int first = static_cast<int>(std::floor(place)) - 1;
-    for (int i = first; i < first + 4; ++i) {
-      double weight = 1;
-      for (int j = first; j < first + 4; ++j) weight *= i == j ? 1 : (place - j) / (i - j);
-      if (weight != 0) row.add(static_cast<int>(mirrored(i, from)), weight);
-    }
+    row = lagrange_weights((static_cast<double>(cell) + 0.5) * from / to - 0.5, from, 4);
   });
 }
 
@@ -116,6 +110,18 @@ Tissue general_tissue(const Grid& grid, const Diffusion& diffusion, int parts) {
 }
 
 }  // namespace
+
+SparseRow lagrange_weights(double place, int cells, int width) {
+  SparseRow row;
+  const int first = static_cast<int>(std::floor(place)) + 1 - width / 2;
+  for (int i = first; i < first + width; ++i) {
+    double weight = 1;
+    for (int j = first; j < first + width; ++j) weight *= i == j ? 1 : (place - j) / (i - j);
+    const auto cell = std::clamp<std::ptrdiff_t>(mirrored(i, cells), 0, cells - 1);
+    if (std::abs(weight) > 1e-7) row.add(static_cast<int>(cell), weight);
+  }
+  return row;
+}
 
 bool is_plain(const Grid& grid, const Diffusion& diffusion) {
   if (!grid.mask.empty() || !diffusion.regions.empty() || !diffusion.map.empty()) return false;

@@ -101,7 +101,7 @@ double gershgorin_bound(const Couplings& couplings) {
 /// Follows the largest value, not the sum of squares, so that a mode in one bad element shows soon.
 double power_iteration(const Laplacian& laplacian, std::size_t nodes) {
   constexpr int kIterations = 40;
-  std::vector<float> mode(nodes + 4 * kGroup);
+  std::vector<float> mode(padded_size(nodes));
   std::vector<float> image(mode.size());
   Random random(0);
   for (float& value : mode) value = static_cast<float>(random.uniform(-1, 1));

@@ -14,6 +14,13 @@ namespace auricle::simulation {
 /// Kernels work on whole groups of this many nodes, the widest SIMD register of floats.
 inline constexpr std::size_t kGroup = 16;
 
+constexpr std::size_t whole_groups(std::size_t nodes) {
+  return (nodes + kGroup - 1) / kGroup * kGroup;
+}
+
+/// The room that a variable needs, with the two groups on either side that `diffuse` may read.
+constexpr std::size_t padded_size(std::size_t nodes) { return whole_groups(nodes) + 4 * kGroup; }
+
 /// The cell that stands in for cell `i`, which may lie up to two cells beyond a wall.
 inline std::ptrdiff_t mirrored(std::ptrdiff_t i, std::ptrdiff_t count) {
   return count == 1 ? 0 : std::min(i < 0 ? -1 - i : i, 2 * count - 1 - i);

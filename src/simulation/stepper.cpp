@@ -4,29 +4,12 @@
 #include <atomic>
 #include <cmath>
 
-#include "core/blocks.hpp"
-#include "core/subnormals.hpp"
+#include "simulation/over_nodes.hpp"
 
 namespace auricle::simulation {
-namespace {
-
-std::size_t whole_groups(std::size_t nodes) { return (nodes + kGroup - 1) / kGroup * kGroup; }
-
-bool take_stage_without_subnormals(const Stage& stage, std::size_t begin, std::size_t end) {
-  const WithoutSubnormals guard;
-  return take_stage(stage, begin, end);
-}
-
-}  // namespace
 
 Stepper::Stepper(const cells::CellModel& model, const Laplacian& laplacian, std::size_t nodes)
-    : model_(model),
-      laplacian_(laplacian),
-      nodes_(nodes),
-      stride_(whole_groups(nodes) + 4 * kGroup),
-      // One task a thread keeps its nodes in its cache, but a tiny task is not worth a thread.
-      nodes_per_task_(
-          std::clamp<std::size_t>(whole_groups(nodes / thread_count() + 1), 1 << 12, 1 << 18)) {
+    : model_(model), laplacian_(laplacian), nodes_(nodes), stride_(padded_size(nodes)) {
   allocate_array();
   for (std::size_t i = 0; i < model.variables.size(); ++i) {
     std::ranges::fill(values(i), model.variables[i].rest);
@@ -61,10 +44,9 @@ std::optional<std::size_t> Stepper::step(const Forcing& forcing) {
 }
 
 bool Stepper::run(const Stage& stage) const {
-  if (nodes_ <= nodes_per_task_) return take_stage_without_subnormals(stage, 0, nodes_);
   std::atomic<bool> finite = true;
-  parallel_blocks(nodes_, nodes_per_task_, [&](std::size_t begin, std::size_t end) {
-    if (!take_stage_without_subnormals(stage, begin, end)) finite = false;
+  over_nodes(nodes_, [&](std::size_t begin, std::size_t end) {
+    if (!take_stage(stage, begin, end)) finite = false;
   });
   return finite;
 }

@@ -50,7 +50,6 @@ class Stepper {
   const Laplacian& laplacian_;
   std::size_t nodes_;
   std::size_t stride_;
-  std::size_t nodes_per_task_;
   std::vector<StageWeights<double>> weights_;
   std::vector<hwy::AlignedFreeUniquePtr<float[]>> arrays_;
 };

@@ -27,6 +27,10 @@ struct Tissue {
 /// Whether one stencil serves every cell: no mask, regions or map, and any fibres along an axis.
 [[nodiscard]] bool is_plain(const geometry::Grid& grid, const Diffusion& diffusion);
 
+/// Interpolates through the `width` cells around `place`, which counts from the centre of the first
+/// in a row of `cells`. The row is mirrored at its walls.
+[[nodiscard]] geometry::SparseRow lagrange_weights(double place, int cells, int width);
+
 /// Cuts each cell or edge into `parts`. Only a plain grid can be of `fourth_order`.
 [[nodiscard]] Tissue grid_tissue(const geometry::Grid& grid, const Diffusion& diffusion, int parts,
                                  bool fourth_order);

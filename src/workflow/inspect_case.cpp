@@ -10,12 +10,11 @@ namespace auricle::workflow {
 namespace {
 
 void add_stimuli(const std::vector<geometry::Stimulus>& stimuli, Inspection& found) {
-  constexpr std::array kKinds{"current", "clamp", "reset"};
   constexpr std::size_t kMostShown = 20;
   io::Json listed = io::Json::array();
   std::string text = fmt::format("Stimuli: {}", stimuli.size());
   for (const geometry::Stimulus& stimulus : stimuli) {
-    const char* const kind = kKinds.at(static_cast<int>(stimulus.kind));
+    const char* const kind = io::kStimulusKinds.at(static_cast<int>(stimulus.kind));
     const std::vector<double>& onsets = stimulus.onsets;
     listed.push_back({{"kind", kind},
                       {"value", stimulus.value},

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "io/case/stimulus_file.hpp"
 #include "io/field/formats.hpp"
 #include "io/mesh/formats.hpp"
 
@@ -74,10 +75,9 @@ std::string place_line(const geometry::HalfSpace& half) {
 }
 
 std::string stimulus_table(const geometry::Stimulus& stimulus) {
-  constexpr std::array kKinds{"current", "clamp", "reset"};
-  std::string text =
-      fmt::format("\n[[stimulus]]\nkind = \"{}\"\nvalue = {}\nstart = {}\n",
-                  kKinds[static_cast<int>(stimulus.kind)], stimulus.value, stimulus.onsets.front());
+  std::string text = fmt::format("\n[[stimulus]]\nkind = \"{}\"\nvalue = {}\nstart = {}\n",
+                                 kStimulusKinds[static_cast<int>(stimulus.kind)], stimulus.value,
+                                 stimulus.onsets.front());
   std::vector<double> intervals;
   for (std::size_t i = 1; i < stimulus.onsets.size(); ++i) {
     intervals.push_back(std::max(stimulus.onsets[i] - stimulus.onsets[i - 1], stimulus.duration));

@@ -48,10 +48,10 @@ std::vector<double> read_onsets(const TomlValue& table, double duration) {
 Stimulus read_stimulus(const TomlValue& table) {
   table.allow_only({"kind", "value", "gates", "box", "ball", "half_space", "nodes", "start",
                     "duration", "period", "count", "extra"});
-  Stimulus stimulus{
-      .kind = static_cast<Stimulus::Kind>(table["kind"].choice({"current", "clamp", "reset"})),
-      .value = table["value"].number(),
-      .where = table.where()};
+  Stimulus stimulus{.kind = static_cast<Stimulus::Kind>(
+                        table["kind"].choice({kStimulusKinds.begin(), kStimulusKinds.end()})),
+                    .value = table["value"].number(),
+                    .where = table.where()};
   if (std::abs(stimulus.value) > (stimulus.kind == Stimulus::Kind::kCurrent ? 1000 : 3)) {
     table["value"].refuse(fmt::format("{:g} is far too large", stimulus.value),
                           "the potential runs from about 0 to 1, and is not in mV");

@@ -6,6 +6,9 @@
 
 namespace auricle::io {
 
+/// In the order of `Stimulus::Kind`.
+inline constexpr std::array kStimulusKinds{"current", "clamp", "reset"};
+
 /// The text of a case or stimulus file.
 [[nodiscard]] std::string read_case_text(const Path& path);
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "geometry/finite_elements.hpp"
 #include "geometry/shape.hpp"
 #include "pinn/kernel/jet.hpp"
 
@@ -131,12 +132,9 @@ Place Chart::place_at(std::uint32_t element, const Shares& shares) const {
 }
 
 Place Chart::place_near(std::uint32_t element, const Point& position) const {
-  const geometry::ElementShape shape = geometry::element_shape(mesh_, element);
+  const geometry::Barycentric signed_shares = geometry::barycentric(mesh_, element, position);
   Shares shares{};
-  for (int c = 0; c < mesh_.corners; ++c) {
-    const Point from_corner = position - mesh_.nodes[mesh_.element(element)[c]];
-    shares[c] = std::max(0.0, 1 + dot(shape.gradients[c], from_corner));
-  }
+  for (int c = 0; c < mesh_.corners; ++c) shares[c] = std::max(0.0, signed_shares[c]);
   return place_at(element, shares);
 }
 
