@@ -5,6 +5,7 @@
 
 #include "geometry/nearest.hpp"
 #include "report/film.hpp"
+#include "report/reconstruction_traces.hpp"
 #include "report/sites.hpp"
 #include "report/thinning.hpp"
 #include "simulation/front.hpp"
@@ -15,35 +16,10 @@ namespace {
 using geometry::Point;
 using Values = std::vector<float>;
 
-/// A trace is drawn at this many times or more, however few frames were recorded.
-constexpr std::size_t kFewestTraceTimes = 300;
 constexpr int kMostBeatTimes = 200;
 /// With fewer, the speed of a front seems to ripple.
 constexpr double kTimesPerUpstroke = 4;
 constexpr double kLongestBeatMilliseconds = 500;
-
-/// A prediction at some points and rising times.
-class Predicted {
- public:
-  Predicted(const Reconstruction& found, std::span<const Point> points,
-            std::span<const double> times, std::size_t variables)
-      : points_(points.size()),
-        values_(found.predict(points, times, static_cast<int>(variables))) {}
-
-  /// As [variable][point].
-  [[nodiscard]] std::vector<Values> at(std::size_t time) const {
-    std::vector<Values> rows;
-    rows.reserve(values_.size());
-    for (const Values& all : values_) {
-      rows.emplace_back(all.begin() + time * points_, all.begin() + (time + 1) * points_);
-    }
-    return rows;
-  }
-
- private:
-  std::size_t points_;
-  std::vector<Values> values_;
-};
 
 class Painter {
  public:
@@ -65,7 +41,7 @@ class Painter {
   [[nodiscard]] Json data() && {
     Json data = movies();
     add_maps_and_rotors(data);
-    data["traces"] = traces();
+    data["traces"] = reconstruction_traces(found_, canvas_, sites_.sampled);
     data["source"] = {{"sites", recording_.sites.size()}, {"frames", recording_.times.size()}};
     data["milliseconds_per_time_unit"] = model_.milliseconds_per_time_unit;
     data["model"] = model_.name;
@@ -89,16 +65,12 @@ class Painter {
     return site < 0 ? NAN : recording_.values[recording_.index(frame, site)];
   }
 
-  [[nodiscard]] bool is_held_out(std::size_t frame, int site) const {
-    return found_.is_held_out(recording_.index(frame, site));
-  }
-
   /// Whether the fit saw none of the frame's samples.
   [[nodiscard]] bool is_held_out(std::size_t frame) const {
     bool any = false;
     for (int site = 0; site < std::ssize(recording_.sites); ++site) {
       if (std::isnan(sample(frame, site))) continue;
-      if (!is_held_out(frame, site)) return false;
+      if (!found_.is_held_out(recording_.index(frame, site))) return false;
       any = true;
     }
     return any;
@@ -196,41 +168,6 @@ class Painter {
       if (!earlier.empty()) rotors_.add_tips(f, finder->tips(potentials_[f], earlier));
     }
     rotors_.add_to(data, milliseconds);
-  }
-
-  [[nodiscard]] Json traces() const {
-    const std::vector<double>& all = recording_.times;
-    const std::size_t stride = trace_stride(all.size(), found_.train_every);
-    const std::size_t parts = kFewestTraceTimes / all.size() + 1;
-    std::vector<double> times{all.front()};
-    for (std::size_t frame = stride; frame < all.size(); frame += stride) {
-      for (std::size_t part = 1; part <= parts; ++part) {
-        times.push_back(std::lerp(all[frame - stride], all[frame],
-                                  static_cast<double>(part) / static_cast<double>(parts)));
-      }
-    }
-    const std::vector<int> probes =
-        spread_among(recording_.sites, sites_.sampled,
-                     most_traces(times.size() * (model_.variables.size() + 2)));
-    const std::vector<Point> positions = picked(recording_.sites, probes);
-    const Predicted predicted(found_, positions, times, model_.variables.size());
-    Film film;
-    std::array<Movie, 2> samples;  // Those that the fit saw, and those held out.
-    for (std::size_t t = 0; t < times.size(); ++t) {
-      film.add(times[t], predicted.at(t));
-      std::array rows{Values(probes.size(), NAN), Values(probes.size(), NAN)};
-      const std::size_t frame = t / parts * stride;
-      for (std::size_t p = 0; t % parts == 0 && p < probes.size(); ++p) {
-        rows[is_held_out(frame, probes[p]) ? 1 : 0][p] = sample(frame, probes[p]);
-      }
-      for (const int kind : {0, 1}) samples[kind].add(rows[kind]);
-    }
-    Json traces = film.json(model_);
-    traces["recorded"] = samples[0].json();
-    traces["held_out"] = samples[1].json();
-    traces["positions"] = point_array(positions);
-    traces["marks"] = point_array(marks_for(positions, canvas_));
-    return traces;
   }
 
   [[nodiscard]] Values diffusion_map(const simulation::Case& setup) const {
