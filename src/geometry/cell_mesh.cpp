@@ -112,6 +112,36 @@ void require_not_degenerate(const Mesh& mesh, const std::vector<int>& sources,
                    "repair or remove it");
 }
 
+/// Scans hold some faces twice, and Gmsh 2 an element once for each of its groups. That would
+/// double their mass and conduction.
+void drop_repeats(Mesh& mesh, std::vector<int>& sources) {
+  using Key = std::pair<std::array<int, 4>, int>;  // An element's sorted nodes, and its number.
+  const ElementsAtNodes elements_at(mesh);
+  parallel_blocks(mesh.nodes.size(), 1 << 13, [&](std::size_t begin, std::size_t end) {
+    std::vector<Key> keys;
+    for (std::size_t node = begin; node < end; ++node) {
+      keys.clear();
+      for (const int element : elements_at[node]) {
+        if (std::ranges::min(mesh.element(element)) != static_cast<int>(node)) continue;
+        auto& nodes = keys.emplace_back(std::array<int, 4>{}, element).first;
+        std::ranges::copy(mesh.element(element), nodes.begin());
+        std::ranges::sort(nodes);
+      }
+      std::ranges::sort(keys);
+      for (std::size_t k = 1; k < keys.size(); ++k) {
+        if (keys[k].first == keys[k - 1].first) sources[keys[k].second] = -1;
+      }
+    }
+  });
+  if (std::ranges::count(sources, -1) == 0) return;
+  std::vector<int> kept;
+  for (std::size_t e = 0; e < sources.size(); ++e) {
+    if (sources[e] >= 0) std::ranges::copy(mesh.element(e), std::back_inserter(kept));
+  }
+  mesh.elements = std::move(kept);
+  std::erase(sources, -1);
+}
+
 }  // namespace
 
 Mesh split_into_simplices(CellMesh cells, const std::string& where) {
@@ -137,6 +167,7 @@ Mesh split_into_simplices(CellMesh cells, const std::string& where) {
   }
   if (mesh.elements.empty()) throw InputError(where, "there are no surface or volume elements");
   require_not_degenerate(mesh, sources, where);
+  drop_repeats(mesh, sources);
   for (const int source : sources) {
     if (!cells.fibres.empty()) mesh.fibres.push_back(cells.fibres[source]);
     if (!cells.regions.empty()) mesh.regions.push_back(cells.regions[source]);

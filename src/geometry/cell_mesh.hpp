@@ -32,7 +32,8 @@ struct CellMesh {
 };
 
 /// Keeps the cells of the highest dimension and splits them so that neighbours still match. Nodes
-/// keep their numbers. Refuses bad nodes and cells, naming the source as `where`.
+/// keep their numbers, and of equal elements the first is kept. Refuses bad nodes and cells, naming
+/// the source as `where`.
 [[nodiscard]] Mesh split_into_simplices(CellMesh cells, const std::string& where);
 
 }  // namespace auricle::geometry

@@ -139,6 +139,18 @@ def test_a_gmsh_element_in_two_groups_counts_once(simulate):
     ]
 
 
+def test_a_face_that_comes_twice_counts_once(simulate):
+    mesh = strip().extract_surface(algorithm=None).triangulate()
+    faces = mesh.regular_faces
+    runs = []
+    for listed in (faces, np.concatenate([faces, faces[::3, ::-1]])):
+        pv.PolyData.from_regular_faces(mesh.points, listed).save(simulate.folder / "m.ply")
+        simulate(BISTABLE, mesh_table("m.ply"), "[time]\nend = 4", LEFT)
+        runs.append(simulate.recording["V"])
+    assert runs[0][..., -1].max() > 0.9
+    assert np.array_equal(*runs)
+
+
 def test_the_order_of_a_meshs_elements_does_not_matter(simulate):
     mesh = strip().extract_surface(algorithm=None).triangulate()
     runs = []

@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <map>
 #include <unordered_map>
 
@@ -127,22 +126,7 @@ class GmshReader {
         }
         mesh_.corners.push_back(found->second);
       }
-      if (!in_blocks_) drop_repeat();
     }
-  }
-
-  /// Version 2 repeats an element for each further group that it is in, which would double its
-  /// mass and conduction. The first group counts, as in version 4.1.
-  void drop_repeat() {
-    std::vector<CellKind>& kinds = mesh_.kinds;
-    std::vector<int>& corners = mesh_.corners;
-    if (kinds.size() < 2 || kinds.back() != kinds[kinds.size() - 2]) return;
-    const int count = corner_count(kinds.back());
-    const auto last = corners.end() - count;
-    if (count == 0 || !std::equal(last, corners.end(), last - count)) return;
-    corners.erase(last, corners.end());
-    kinds.pop_back();
-    mesh_.regions.pop_back();
   }
 
   WordReader file_;
