@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(auricle VERSION 0.2.0 LANGUAGES C CXX)
+project(auricle VERSION 0.3.0 LANGUAGES C CXX)
 
 option(AURICLE_WITH_VTK "Read meshes through VTK" ON)
 option(AURICLE_WITH_CUDA "Train on NVIDIA GPUs, if nvcc is found" ON)

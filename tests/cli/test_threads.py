@@ -50,3 +50,33 @@ def test_two_threads_repeat_their_result(auricle, recording, tmp_path, command):
     assert results[0]["parameters"] == results[1]["parameters"]
     assert np.isfinite(predictions[0]).all()
     np.testing.assert_array_equal(*predictions)
+
+
+def on_one_thread_and_two(auricle, output, *words):
+    contents = []
+    for threads in (1, 2):
+        auricle(*words, "-o", output, "--threads", threads)
+        contents.append(output.read_bytes())
+    return contents
+
+
+def test_threads_share_a_long_table_of_samples(auricle, tmp_path):
+    t, x, y = np.meshgrid(np.arange(300.0), np.arange(32.0), np.arange(30.0), indexing="ij")
+    counts = 1000 + 10 * y + 500 * np.exp(-((t - x) % 100) / 30)
+    table = np.stack([t, x, y, counts], -1).reshape(-1, 4)
+    np.savetxt(tmp_path / "film.csv", table, "%.6g", ",", header="t,x,y,V")
+    fit = ["ep", "fit", tmp_path / "film.csv", "--model", "fenton-karma", "--normalise", "site"]
+    result = auricle(*fit, "-o", tmp_path / "run", "--steps", 1, "--width", 4, "--depth", 1)
+    assert result["scores"]["held_out"]["interpolation_rmse"] < 0.2
+    one, two = on_one_thread_and_two(auricle, tmp_path / "V.csv", "ep", "predict", tmp_path / "run")
+    assert one.count(b"\n") == len(table) + 1
+    assert one == two
+
+
+def test_threads_share_a_laws_rows(auricle, examples, tmp_path):
+    rows = [f"biaxial,{1 + i / 2e4},1.1,,\n" for i in range(3000)]
+    (tmp_path / "rows.csv").write_text("mode,stretch_1,stretch_2,P1_kPa,P2_kPa\n" + "".join(rows))
+    predict = ["mech", "predict", examples / "atrium-left.json", "--data", tmp_path / "rows.csv"]
+    one, two = on_one_thread_and_two(auricle, tmp_path / "stresses.csv", *predict)
+    assert one.count(b"\n") == len(rows) + 1
+    assert one == two

@@ -91,10 +91,7 @@ Eigen::MatrixXd lowest_modes(const Multigrid& grid, Eigen::Index count) {
 
 /// One implicit step of diffusion, over about an edge's length, bends a coordinate flat at a wall.
 Eigen::MatrixXd bent_axes(const Diffusion& diffusion, const geometry::Mesh& mesh) {
-  double square_edge = 0;
-  for (std::size_t e = 0; e < mesh.element_count(); ++e) {
-    square_edge += geometry::mean_square_edge(mesh, e) / mesh.element_count();
-  }
+  const double square_edge = std::pow(geometry::typical_edge(mesh), 2);
   const Sparse step = diffusion.shifted(1 / square_edge);
   const Eigen::VectorXd& root = diffusion.root_mass;
   Eigen::MatrixXd axes(root.size(), 3);
