@@ -140,7 +140,7 @@ MESHES = {
     ".ply": mesh_format("ply"),
     ".obj": mesh_format("obj"),
     ".stl": mesh_format("stl", partial(meshio.write, binary=True)),
-    ".msh": mesh_format("msh", write_gmsh),
+    ".msh": mesh_format("msh", write_gmsh)._replace(peer=meshio.gmsh.read),
     ".pts and .elem": Format("pts", 10_000, write_opencarp, read_opencarp),
 }
 

@@ -64,6 +64,12 @@ bool holds_numbers(const Sheet* sheet) {
   return rows > kMostStrayRows;
 }
 
+std::string note_on_remarks(const Block& block) {
+  const std::size_t rows = block.remarks.size();
+  return fmt::format("{}: remarks or totals are not read{}", block.sheet->place(block.remarks[0]),
+                     rows > 1 ? fmt::format(", in {} rows from here on", rows) : "");
+}
+
 }  // namespace
 
 TissueTables::TissueTables(std::span<const Path> files, const TableLayout& layout) {
@@ -173,12 +179,7 @@ void TissueTables::add_blocks(FoundBlocks found, const TableSettings& settings,
     if (blocks.size() == kMostBlocks)
       throw InputError(sheet.place(),
                        fmt::format("there are more than {} blocks of numbers", kMostBlocks));
-    if (!block.remarks.empty()) {
-      const std::size_t rows = block.remarks.size();
-      notes.push_back(fmt::format("{}: remarks or totals are not read{}",
-                                  sheet.place(block.remarks[0]),
-                                  rows > 1 ? fmt::format(", in {} rows from here on", rows) : ""));
-    }
+    if (!block.remarks.empty()) notes.push_back(note_on_remarks(block));
     std::vector<std::string> names = block.titles;
     if (found.blocks.size() == 1 && !settings.range) {
       if (!sheet.is_text_file()) names.push_back(sheet.name);
