@@ -30,7 +30,7 @@ def main() -> None:
     )
     parser.add_argument("--auricle", type=Path, default=Path("build/auricle"))
     parser.add_argument("--only", default="", help="the jobs whose names match this pattern")
-    parser.add_argument("--repeats", type=int, default=2, help="the best of so many runs counts")
+    parser.add_argument("--repeats", type=int, default=3, help="the best of so many runs counts")
     parser.add_argument("--cpu", action="store_true", help="count CPU time, on a busy machine")
     parser.add_argument("--outside", type=Path, default=Path("../shared"), help="for script_race")
     parser.add_argument("--keep", type=Path, help="leave the inputs in this folder, to profile")
