@@ -3,6 +3,9 @@ add_compile_options(-Wall -Wextra -Wshadow -Wno-psabi -Wno-missing-field-initial
   $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized> $<$<BOOL:${AURICLE_WERROR}>:-Werror>
   -ffp-contract=fast -fno-math-errno)
 
+# The address sanitizer's check of scopes makes kernels several times slower, so its preset lifts it.
+set(AURICLE_KERNEL_FLAGS "" CACHE STRING "More compiler flags for the SIMD kernels")
+
 # Makes the library auricle::NAME from src/NAME. The other arguments are the libraries it links.
 function(auricle_module name)
   file(GLOB_RECURSE files CONFIGURE_DEPENDS src/${name}/*.cpp src/${name}/*.hpp)
@@ -16,5 +19,6 @@ function(auricle_module name)
   set_property(GLOBAL APPEND PROPERTY AURICLE_MODULES ${name})
   # Highway compiles a *_simd.cpp by including it again for each instruction set.
   list(FILTER files INCLUDE REGEX "_simd\\.cpp$")
-  set_source_files_properties(${files} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+  set_source_files_properties(${files} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
+    COMPILE_FLAGS "${AURICLE_KERNEL_FLAGS}")
 endfunction()
