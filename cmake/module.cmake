@@ -3,7 +3,7 @@ add_compile_options(-Wall -Wextra -Wshadow -Wno-psabi -Wno-missing-field-initial
   $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized> $<$<BOOL:${AURICLE_WERROR}>:-Werror>
   -ffp-contract=fast -fno-math-errno)
 
-# The address sanitizer's check of scopes makes kernels several times slower, so its preset lifts it.
+# For the address sanitizer, whose check of scopes makes the kernels several times slower.
 set(AURICLE_KERNEL_FLAGS "" CACHE STRING "More compiler flags for the SIMD kernels")
 
 # Makes the library auricle::NAME from src/NAME. The other arguments are the libraries it links.
