@@ -35,9 +35,9 @@ void BlockReader::find_modes() {
   } else if (const mechanics::Mode* const known = block_mode(block, settings, names_)) {
     modes_.push_back(known);
   } else {
-    columns.needs.push_back(
-        fmt::format("there is no column 'mode' to give the kind of test: add {}",
-                    settings.spell("mode", "uniaxial|equibiaxial|pure_shear|shear_12|...")));
+    columns.needs.push_back(fmt::format(
+        "there is no column 'mode' to give the kind of test: add {}",
+        settings.spell("mode", "uniaxial|biaxial|equibiaxial|pure_shear|shear_12|...")));
   }
 }
 
@@ -91,7 +91,8 @@ void BlockReader::need_measured_curves(std::span<const mechanics::Mode* const> f
   const std::span<const std::string> unread(columns.unread.data(),
                                             std::min(columns.unread.size(), kMostListed));
   columns.needs.push_back(fmt::format(
-      "there is no column {}{}: say what the columns hold, as in {}", fmt::join(missing, " or "),
+      "there is no column {}{}: say what the columns hold, by name or letter, as in {}",
+      fmt::join(missing, " or "),
       unread.empty() ? "" : fmt::format(" (not understood: {})", fmt::join(unread, ", ")),
       settings.spell("columns", "A=stretch_1,B=P1_kPa")));
   if (!is_absent(columns.amounts) || columns.loads[0].empty()) return;
