@@ -238,6 +238,7 @@ Eigen::MatrixXd LinearProblem::masking_covariance(const Estimate& at,
                                                   double inflation) {
   constexpr double kMaskedSpread = 0.5;  // Of a logarithm, or of a gate if that moves more.
   const Eigen::Index count = prior_.size();
+  if (count == 0) return {};
   std::vector<std::vector<Shooting::Masked>> masked(windows_.size());
   parallel_for(windows_.size(), [&](std::size_t w) { masked[w] = shooting_.mask_parameters(w); });
   const Solution solution = solve(at, residuals);
