@@ -145,3 +145,9 @@ def test_sizes_that_lie_or_pass_the_limits_are_refused(read, tmp_path):
     true, false = (struct.pack("<HHIIHH", 0x200, 14, 0, n, 0, 3) for n in (10, 80_000_000))
     path.write_bytes(path.read_bytes().replace(true, false))
     assert "claim more than" in read.refuses(path)
+
+    # FreeXL reads on past a record whose type is wiped, so the checks must too.
+    count, wiped = (struct.pack("<HHH", kind, 2, 100) for kind in (0x0C, 0))
+    assert count in path.read_bytes()
+    path.write_bytes(path.read_bytes().replace(count, wiped))
+    assert "claim more than" in read.refuses(path)

@@ -83,7 +83,7 @@ class XlsScan {
   bool is_encrypted = false;
 
   explicit XlsScan(XlsBytes stream) {
-    for (std::size_t at = 0; at + 4 <= stream.bytes.size() && stream.u16(at) != 0 && !is_encrypted;
+    for (std::size_t at = 0; at + 4 <= stream.bytes.size() && !is_encrypted;
          at += 4 + stream.u16(at + 2)) {
       if (const auto start = starts_.find(at); start != starts_.end()) current_ = start->second;
       const XlsBytes record{stream.part(at + 4, stream.u16(at + 2))};
@@ -95,6 +95,7 @@ class XlsScan {
       if (current_ && depth_ == 1) read_local(type, record, sheets[*current_]);
       if (depth_ == 0 && current_ == sheets.size() - 1) break;
     }
+    if (depth_ != 0 && !is_encrypted) throw std::out_of_range("a sheet has no end");
   }
 
  private:
